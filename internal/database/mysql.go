@@ -1,0 +1,62 @@
+package database
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+	gormmysql "gorm.io/driver/mysql"
+	"gorm.io/gorm"
+)
+
+// errMySQLURL quotes nothing of the URL, which holds a password.
+var errMySQLURL = errors.New("the database URL must look like mysql://user:password@host:3306/name, with special characters in the password percent-encoded")
+
+func (db *DB) openMySQL(rawURL string) (gorm.Dialector, error) {
+	config, err := parseMySQLURL(rawURL)
+	if err != nil {
+		return nil, err
+	}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, fmt.Errorf("database URL: %w", err)
+	}
+	db.pool = sql.OpenDB(connector)
+	return gormmysql.New(gormmysql.Config{Conn: db.pool}), nil
+}
+
+// parseMySQLURL passes the URL's query, such as ?tls=true, on to the driver.
+func parseMySQLURL(rawURL string) (*mysql.Config, error) {
+	u, err := url.Parse(rawURL)
+	if err != nil || u.Scheme != "mysql" || u.Hostname() == "" || len(u.Path) < 2 {
+		return nil, errMySQLURL
+	}
+	addr := net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306"))
+	query := u.Query()
+	query.Set("time_zone", "'+00:00'")
+	config, err := mysql.ParseDSN("tcp(" + addr + ")/?" + query.Encode())
+	if err != nil {
+		return nil, fmt.Errorf("database URL: %w", err)
+	}
+	config.User = u.User.Username()
+	config.Passwd, _ = u.User.Password()
+	config.DBName = strings.TrimPrefix(u.Path, "/")
+	config.Timeout = cmp.Or(config.Timeout, 5*time.Second)
+	config.ParseTime = true
+	config.Loc = time.UTC
+	config.ClientFoundRows = true
+	config.InterpolateParams = true // one round trip a statement, not three
+	config.Logger = &mysql.NopLogger{}
+	return config, config.Apply(mysql.TimeTruncate(time.Microsecond))
+}
+
+func isDeadlock(err error) bool {
+	const erLockDeadlock = 1213
+	return errors.Is(err, &mysql.MySQLError{Number: erLockDeadlock})
+}

@@ -1,0 +1,12 @@
+// Package migrations holds the schema, as numbered SQL files for each database.
+//
+// A released file is never edited. MySQL commits DDL at once, so each of its
+// files has one statement: a crash then leaves no migration half done.
+package migrations
+
+import "embed"
+
+// Files has a folder for each database: mysql and sqlite.
+//
+//go:embed mysql/*.sql sqlite/*.sql
+var Files embed.FS
