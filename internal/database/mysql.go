@@ -3,6 +3,7 @@ package database
 import (
 	"cmp"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net"
@@ -59,4 +60,11 @@ func parseMySQLURL(rawURL string) (*mysql.Config, error) {
 func isDeadlock(err error) bool {
 	const erLockDeadlock = 1213
 	return errors.Is(err, &mysql.MySQLError{Number: erLockDeadlock})
+}
+
+// IsUnreachable reports whether err means that the connection to the database
+// failed, rather than that the database refused a statement.
+func IsUnreachable(err error) bool {
+	failure, isNetwork := errors.AsType[*net.OpError](err)
+	return isNetwork && failure.Op == "dial" || errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn)
 }

@@ -23,6 +23,8 @@ const (
 	KindUnauthenticated
 	KindForbidden
 	KindUnavailable
+	KindWrongMethod
+	KindInternal
 )
 
 // Error is one problem.
@@ -92,6 +94,16 @@ func Forbidden(code string, text i18n.Text, args ...string) *Error {
 // Unavailable reports a failure that may pass if the caller tries again.
 func Unavailable(code string, text i18n.Text, args ...string) *Error {
 	return newError(KindUnavailable, code, text, args)
+}
+
+// WrongMethod reports a request that its address does not take.
+func WrongMethod(code string, text i18n.Text, args ...string) *Error {
+	return newError(KindWrongMethod, code, text, args)
+}
+
+// Internal stands in for an error whose own text is only for the log.
+func Internal(code string, text i18n.Text, args ...string) *Error {
+	return newError(KindInternal, code, text, args)
 }
 
 func newError(kind Kind, code string, text i18n.Text, args []string) *Error {

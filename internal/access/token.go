@@ -1,0 +1,98 @@
+package access
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/shelflife/shelflife/internal/audit"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// tokenPrefix lets people and secret scanners recognise a token.
+const tokenPrefix = "slf_"
+
+// Token lets a program call the admin API. Names may repeat, so that a token
+// can be replaced before the old one is revoked.
+type Token struct {
+	ID         int64
+	Name       string
+	Role       Role
+	SecretHash string `json:"-"`
+	CreatedBy  string
+	CreatedAt  time.Time
+	LastUsedAt *time.Time
+}
+
+// Actor is how history names the token.
+func (t Token) Actor() string { return "token:" + t.Name }
+
+// CreateToken returns the secret of a new token. It cannot be read again.
+func (s *Store) CreateToken(ctx context.Context, actor, name string, role Role) (secret string, err error) {
+	name = strings.TrimSpace(name)
+	if err := errors.Join(validateName(name), role.validate()); err != nil {
+		return "", err
+	}
+	secret = tokenPrefix + rand.Text()
+	return secret, s.db.Write(ctx, func(tx *gorm.DB) error {
+		if err := tx.Create(&Token{Name: name, Role: role, SecretHash: hashSecret(secret), CreatedBy: actor}).Error; err != nil {
+			return err
+		}
+		return recordToken(tx, actor, name, i18n.Say("Created the token %s as %s", name, string(role)))
+	})
+}
+
+// Tokens lists every token, newest first.
+func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
+	var tokens []Token
+	err := s.db.WithContext(ctx).Order("id DESC").Find(&tokens).Error
+	return tokens, err
+}
+
+// RevokeToken deletes a token, with effect from its next request.
+func (s *Store) RevokeToken(ctx context.Context, actor string, id int64) error {
+	return s.db.Write(ctx, func(tx *gorm.DB) error {
+		var token Token
+		err := forUpdate(tx).Take(&token, id).Error
+		if errors.Is(err, gorm.ErrRecordNotFound) {
+			return problem.NotFound("token_unknown", "That token has already been revoked.")
+		}
+		if err != nil {
+			return err
+		}
+		if err := tx.Delete(&token).Error; err != nil {
+			return err
+		}
+		return recordToken(tx, actor, token.Name, i18n.Say("Revoked the token %s", token.Name))
+	})
+}
+
+// Authenticate returns the token that has this secret.
+func (s *Store) Authenticate(ctx context.Context, secret string) (Token, error) {
+	var token Token
+	err := s.db.WithContext(ctx).Take(&token, "secret_hash = ?", hashSecret(secret)).Error
+	if errors.Is(err, gorm.ErrRecordNotFound) {
+		return Token{}, problem.Unauthenticated("token_invalid", "Send a valid API token in the header Authorization: Bearer TOKEN.")
+	}
+	if err == nil {
+		s.noteUse(ctx, token)
+	}
+	return token, err
+}
+
+// noteUse writes at most once a minute. Its failure does not fail the request.
+func (s *Store) noteUse(ctx context.Context, token Token) {
+	now := s.db.Now()
+	if token.LastUsedAt == nil || now.Sub(*token.LastUsedAt) > time.Minute {
+		s.db.WithContext(ctx).Model(&token).Update("last_used_at", now)
+	}
+}
+
+func recordToken(tx *gorm.DB, actor, name string, what i18n.Phrase) error {
+	return audit.Record(tx, audit.Entry{Actor: actor, Area: audit.Tokens, Subject: name, What: what})
+}
