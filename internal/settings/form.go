@@ -1,0 +1,73 @@
+package settings
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/width"
+
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Form is settings as a person types them, by field name.
+type Form map[string]string
+
+// Form writes s out, with durations in seconds.
+func (s Settings) Form() Form {
+	return Form{
+		FieldTTL:           Seconds(s.TTL),
+		FieldJitter:        Seconds(s.Jitter),
+		FieldMissingTTL:    Seconds(s.MissingTTL),
+		FieldLocalLag:      Seconds(s.LocalLag),
+		FieldRefreshAhead:  strconv.Itoa(s.RefreshAhead),
+		FieldPublishPace:   strconv.Itoa(s.PublishPace),
+		FieldPublishPolicy: string(s.PublishPolicy),
+		FieldGuardPercent:  strconv.Itoa(s.GuardPercent),
+		FieldTimeZone:      s.TimeZone,
+	}
+}
+
+// Parse reads and validates the form. A duration is a number of seconds, or
+// has a unit, as in "3m".
+func (f Form) Parse() (Settings, error) {
+	var errs []error
+	// Chinese input methods type full-width digits.
+	text := func(field string) string { return strings.TrimSpace(width.Narrow.String(f[field])) }
+	duration := func(field string) time.Duration {
+		typed := text(field)
+		if _, err := strconv.ParseFloat(typed, 64); err == nil {
+			typed += "s"
+		}
+		d, err := time.ParseDuration(typed)
+		if err != nil {
+			errs = append(errs, problem.Invalid(codeInvalid, "“%s” is not a number of seconds.", f[field]).On(field))
+		}
+		return d
+	}
+	number := func(field string) int {
+		n, err := strconv.Atoi(text(field))
+		if err != nil {
+			errs = append(errs, problem.Invalid(codeInvalid, "“%s” is not a whole number.", f[field]).On(field))
+		}
+		return n
+	}
+	s := Settings{
+		Lifetimes: Lifetimes{
+			TTL:          duration(FieldTTL),
+			Jitter:       duration(FieldJitter),
+			MissingTTL:   duration(FieldMissingTTL),
+			LocalLag:     duration(FieldLocalLag),
+			RefreshAhead: number(FieldRefreshAhead),
+		},
+		PublishPace:   number(FieldPublishPace),
+		PublishPolicy: PublishPolicy(text(FieldPublishPolicy)),
+		GuardPercent:  number(FieldGuardPercent),
+		TimeZone:      text(FieldTimeZone),
+	}
+	if len(errs) > 0 {
+		return s, errors.Join(errs...)
+	}
+	return s.resolve()
+}

@@ -1,0 +1,87 @@
+package settings
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// An instance puts its lifetimes on record before it uses them, and renews the
+// record while it does. That is how an edit on one instance can allow for a
+// TTL that was lowered a minute ago, or that another was given by a flag.
+const (
+	renewAfter = 3 * time.Second
+	// trustFor is how long an instance uses settings without reading them again.
+	trustFor = 10 * time.Second
+	// recordFor outlasts the last use, and leaves time for a fill begun then.
+	recordFor = renewAfter + trustFor + 7*time.Second
+)
+
+// lifetimeRecord says that until NeededUntil, an entry may live as long as
+// this, or a local copy lag as far.
+type lifetimeRecord struct {
+	LongestTTL  time.Duration `gorm:"primaryKey;autoIncrement:false"`
+	LocalLag    time.Duration `gorm:"primaryKey;autoIncrement:false"`
+	Format      string        `gorm:"primaryKey"`
+	UsedUntil   time.Time
+	NeededUntil time.Time
+}
+
+// Lifetimes returns the lifetimes that the cache may use at this moment.
+//
+// An instance that was paused, or cut off from the database, may have missed a
+// change, and its record may have run out. Until it has caught up it gets the
+// shortest lifetimes there are, which every promise allows for.
+func (s *Store) Lifetimes() Lifetimes {
+	inUse := s.inUse.Load()
+	if time.Since(inUse.read) > trustFor {
+		return Lifetimes{TTL: time.Second}
+	}
+	return inUse.Lifetimes
+}
+
+func (s *Store) record(tx *gorm.DB, l Lifetimes) error {
+	usedUntil := s.db.Now().Add(recordFor)
+	return tx.Clauses(clause.OnConflict{
+		Columns:   []clause.Column{{Name: "longest_ttl"}, {Name: "local_lag"}, {Name: "format"}},
+		DoUpdates: clause.AssignmentColumns([]string{"used_until", "needed_until"}),
+	}).Create(&lifetimeRecord{
+		LongestTTL:  l.LongestTTL(),
+		LocalLag:    l.LocalLag,
+		Format:      s.format,
+		UsedUntil:   usedUntil,
+		NeededUntil: usedUntil.Add(l.LongestTTL() + l.LocalLag),
+	}).Error
+}
+
+// Largest bounds how long a value that is cached now, anywhere, can last.
+type Largest struct {
+	// TTL is the most that any entry has left, or that a fill may give it.
+	TTL      time.Duration
+	LocalLag time.Duration
+	// MixedFormats is true while an instance may be serving entries that this
+	// one cannot see, because they are in another format.
+	MixedFormats bool
+}
+
+// Largest reads the record of every instance's lifetimes, past and present.
+func (s *Store) Largest(ctx context.Context) (Largest, error) {
+	now := s.db.Now()
+	var records []lifetimeRecord
+	if err := s.db.WithContext(ctx).Where("needed_until > ?", now).Find(&records).Error; err != nil {
+		return Largest{}, err
+	}
+	own := s.Current()
+	largest := Largest{TTL: own.LongestTTL(), LocalLag: own.LocalLag}
+	for _, r := range records {
+		unusedFor := max(now.Sub(r.UsedUntil), 0)
+		largest.TTL = max(largest.TTL, r.LongestTTL-unusedFor)
+		largest.LocalLag = max(largest.LocalLag, r.LocalLag-unusedFor)
+		// Entries of another format count until they expire: a rollback would
+		// serve them again.
+		largest.MixedFormats = largest.MixedFormats || r.Format != s.format
+	}
+	return largest, nil
+}

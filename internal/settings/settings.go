@@ -1,0 +1,154 @@
+// Package settings holds what an admin may change while Shelflife runs. Flags
+// are the defaults until settings are saved; after that, every instance
+// follows the database.
+package settings
+
+import (
+	"errors"
+	"strconv"
+	"time"
+	_ "time/tzdata" // the shop's zone must not depend on what a host has installed
+
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Settings are the live settings.
+type Settings struct {
+	Lifetimes
+	// PublishPace is how many entries a second publish now may refresh, over
+	// all batches and instances.
+	PublishPace   int           `json:"publish_pace"`
+	PublishPolicy PublishPolicy `json:"publish_policy"`
+	// GuardPercent is the largest price change that needs no confirmation.
+	GuardPercent int `json:"guard_percent"`
+	// TimeZone is the shop's zone, by its IANA name.
+	TimeZone string `json:"time_zone"`
+
+	location *time.Location
+}
+
+// Lifetimes say how long cached values live.
+type Lifetimes struct {
+	// An entry lives for TTL, give or take up to Jitter.
+	TTL    time.Duration `json:"ttl"`
+	Jitter time.Duration `json:"jitter"`
+	// MissingTTL is the longest life of a "no such product". Zero means half
+	// of TTL.
+	MissingTTL time.Duration `json:"missing_ttl"`
+	// LocalLag is how long an instance may reuse a value that it has read.
+	LocalLag time.Duration `json:"local_lag"`
+	// RefreshAhead is the last part of an entry's life, in percent, in which
+	// a read starts a fill. Zero turns that off.
+	RefreshAhead int `json:"refresh_ahead"`
+}
+
+// LongestTTL is the longest that any entry lives.
+func (l Lifetimes) LongestTTL() time.Duration {
+	return max(l.TTL+l.Jitter, l.MissingTTL)
+}
+
+// Defaults returns the settings of an installation that has chosen nothing.
+func Defaults() Settings {
+	return Settings{
+		Lifetimes:     Lifetimes{TTL: 180 * time.Second, Jitter: 30 * time.Second, LocalLag: time.Second, RefreshAhead: 10},
+		PublishPace:   500,
+		PublishPolicy: PublishOnRequest,
+		GuardPercent:  50,
+		TimeZone:      "UTC",
+	}
+}
+
+// Location returns the shop's zone, for settings that came from a Store.
+func (s Settings) Location() *time.Location { return s.location }
+
+// The settings' names, in flags, forms and error messages alike.
+const (
+	FieldTTL           = "ttl"
+	FieldJitter        = "ttl-jitter"
+	FieldMissingTTL    = "missing-ttl"
+	FieldLocalLag      = "local-lag"
+	FieldRefreshAhead  = "refresh-ahead"
+	FieldPublishPace   = "publish-pace"
+	FieldPublishPolicy = "publish-policy"
+	FieldGuardPercent  = "guard-percent"
+	FieldTimeZone      = "time-zone"
+)
+
+// The largest values allowed.
+const (
+	MaxTTL          = 24 * time.Hour
+	MaxLocalLag     = time.Minute
+	MaxRefreshAhead = 50
+	MaxPublishPace  = 10_000
+	MaxGuardPercent = 1000
+)
+
+const codeInvalid = "invalid_setting"
+
+// Validate returns a problem for each setting that is not allowed.
+func (s Settings) Validate() error {
+	_, err := s.resolve()
+	return err
+}
+
+// resolve validates s, and returns it ready for use.
+func (s Settings) resolve() (Settings, error) {
+	var zoneErr error
+	s.location, zoneErr = loadZone(s.TimeZone)
+	return s, errors.Join(
+		s.validate(),
+		checkRange(FieldPublishPace, s.PublishPace, 1, MaxPublishPace),
+		s.PublishPolicy.validate(),
+		checkRange(FieldGuardPercent, s.GuardPercent, 1, MaxGuardPercent),
+		zoneErr,
+	)
+}
+
+func (l Lifetimes) validate() error {
+	ttlErr := checkSeconds(FieldTTL, l.TTL, time.Second)
+	jitterErr := checkSeconds(FieldJitter, l.Jitter, 0)
+	if ttlErr == nil && jitterErr == nil && l.Jitter >= l.TTL {
+		jitterErr = problem.Invalid(codeInvalid, "The jitter (%s) must be less than the TTL (%s).",
+			Seconds(l.Jitter)+"s", Seconds(l.TTL)+"s").On(FieldJitter)
+	}
+	var lagErr error
+	if l.LocalLag < 0 || l.LocalLag > MaxLocalLag {
+		lagErr = problem.Invalid(codeInvalid, "Must be from 0 to %s seconds.", Seconds(MaxLocalLag)).On(FieldLocalLag)
+	}
+	return errors.Join(
+		ttlErr,
+		jitterErr,
+		checkSeconds(FieldMissingTTL, l.MissingTTL, 0),
+		lagErr,
+		checkRange(FieldRefreshAhead, l.RefreshAhead, 0, MaxRefreshAhead),
+	)
+}
+
+// checkSeconds refuses fractions, because SETEX counts in whole seconds.
+func checkSeconds(field string, d, least time.Duration) error {
+	if d < least || d > MaxTTL || d%time.Second != 0 {
+		return problem.Invalid(codeInvalid, "Must be a whole number of seconds from %s to %s.", Seconds(least), Seconds(MaxTTL)).On(field)
+	}
+	return nil
+}
+
+func checkRange(field string, n, least, most int) error {
+	if n < least || n > most {
+		return problem.Invalid(codeInvalid, "Must be a whole number from %s to %s.", strconv.Itoa(least), strconv.Itoa(most)).On(field)
+	}
+	return nil
+}
+
+// loadZone refuses "Local", which would differ from one instance to the next.
+func loadZone(name string) (*time.Location, error) {
+	location, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" {
+		return nil, problem.Invalid(codeInvalid, "“%s” is not a time zone. Use a name such as Asia/Shanghai or UTC.", name).On(FieldTimeZone)
+	}
+	return location, nil
+}
+
+// Seconds writes d as a plain number of seconds, as the settings form takes it.
+func Seconds(d time.Duration) string {
+	return strconv.FormatFloat(d.Seconds(), 'f', -1, 64)
+}

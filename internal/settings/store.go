@@ -1,0 +1,183 @@
+package settings
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/shelflife/shelflife/internal/audit"
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+const (
+	syncEvery = time.Second
+	// syncTimeout keeps a long write on SQLite from holding up the next sync.
+	syncTimeout = 2 * time.Second
+)
+
+// Store keeps one instance in step with the saved settings.
+type Store struct {
+	db       *database.DB
+	log      *slog.Logger
+	defaults Settings
+	format   string
+
+	syncing sync.Mutex
+	inUse   atomic.Pointer[adopted]
+}
+
+// adopted is what an instance is working with.
+type adopted struct {
+	Settings
+	revision int64
+	// read is when the settings were asked for, and recorded when their
+	// lifetimes were last put on record, on this host's monotonic clock.
+	read, recorded time.Time
+}
+
+// savedSetting is the table's only row.
+type savedSetting struct {
+	ID       int64
+	Revision int64
+	Document Settings `gorm:"serializer:json"`
+}
+
+const savedID = 1
+
+// Open reads the settings and records their lifetimes. format names the entry
+// format that this instance reads and writes.
+func Open(ctx context.Context, db *database.DB, defaults Settings, format string, log *slog.Logger) (*Store, error) {
+	defaults, err := defaults.resolve()
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db: db, log: log, defaults: defaults, format: format}
+	s.inUse.Store(&adopted{})
+	if err := s.Sync(ctx); err != nil {
+		return nil, fmt.Errorf("read the settings: %w", err)
+	}
+	return s, nil
+}
+
+// Current returns the settings in force. It does no I/O.
+func (s *Store) Current() Settings { return s.inUse.Load().Settings }
+
+// Revision returns the settings in force, and the number that Save expects for
+// them. It is zero while the flags apply.
+func (s *Store) Revision() (Settings, int64) {
+	inUse := s.inUse.Load()
+	return inUse.Settings, inUse.revision
+}
+
+// Run follows changes made on other instances, until ctx ends.
+func (s *Store) Run(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(syncEvery):
+		}
+		syncCtx, cancel := context.WithTimeout(ctx, syncTimeout)
+		if err := s.Sync(syncCtx); err != nil && ctx.Err() == nil {
+			s.log.Debug("cannot follow the settings", "error", err)
+		}
+		cancel()
+	}
+}
+
+// Sync adopts the saved settings, once their lifetimes are on record.
+func (s *Store) Sync(ctx context.Context) error {
+	s.syncing.Lock()
+	defer s.syncing.Unlock()
+
+	last := s.inUse.Load()
+	next := adopted{read: time.Now(), recorded: last.recorded}
+	var err error
+	if next.Settings, next.revision, err = s.load(s.db.WithContext(ctx)); err != nil {
+		return err
+	}
+	changed := next.Lifetimes != last.Lifetimes
+	if changed || time.Since(last.recorded) > renewAfter {
+		if err = s.record(s.db.WithContext(ctx), next.Lifetimes); err == nil {
+			next.recorded = next.read
+		} else if changed {
+			return err
+		}
+		// A database that refuses writes takes no edits either, so an instance
+		// that fails to renew goes on with the lifetimes that it has.
+	}
+	s.inUse.Store(&next)
+	return err
+}
+
+func (s *Store) load(tx *gorm.DB) (Settings, int64, error) {
+	saved := savedSetting{Document: s.defaults}
+	if found := tx.Find(&saved, savedID); found.Error != nil || found.RowsAffected == 0 {
+		return s.defaults, 0, found.Error
+	}
+	resolved, err := saved.Document.resolve()
+	return resolved, saved.Revision, err
+}
+
+// Save replaces the settings of the given revision, for every instance, and
+// writes each change to the audit log.
+func (s *Store) Save(ctx context.Context, next Settings, revision int64, actor string) error {
+	if err := next.Validate(); err != nil {
+		return err
+	}
+	err := s.db.Write(ctx, func(tx *gorm.DB) error {
+		last, _, err := s.load(tx)
+		if err != nil {
+			return err
+		}
+		if err := replace(tx, next, revision); err != nil {
+			return err
+		}
+		// Other instances go on with the old lifetimes until they next sync.
+		if err := s.record(tx, last.Lifetimes); err != nil {
+			return err
+		}
+		return auditChanges(tx, actor, last.Form(), next.Form())
+	})
+	if err != nil {
+		return err
+	}
+	return s.Sync(ctx)
+}
+
+func replace(tx *gorm.DB, next Settings, revision int64) error {
+	row := savedSetting{ID: savedID, Revision: revision + 1, Document: next}
+	var result *gorm.DB
+	if revision == 0 {
+		result = tx.Create(&row)
+	} else {
+		result = tx.Where("revision = ?", revision).Updates(&row)
+	}
+	if errors.Is(result.Error, gorm.ErrDuplicatedKey) || (result.Error == nil && result.RowsAffected == 0) {
+		return problem.Conflict("stale_settings", "Someone else changed the settings after you opened this page.")
+	}
+	return result.Error
+}
+
+func auditChanges(tx *gorm.DB, actor string, last, next Form) error {
+	for _, field := range slices.Sorted(maps.Keys(next)) {
+		if last[field] == next[field] {
+			continue
+		}
+		what := i18n.Say("Changed the setting %s from %s to %s", field, last[field], next[field])
+		if err := audit.Record(tx, audit.Entry{Actor: actor, Area: audit.Settings, Subject: field, What: what}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
