@@ -1,0 +1,162 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Store reads the catalogue.
+type Store struct {
+	db *database.DB
+}
+
+// NewStore returns the catalogue kept in db.
+func NewStore(db *database.DB) *Store { return &Store{db: db} }
+
+// Get returns one product, on sale or withdrawn.
+func (s *Store) Get(ctx context.Context, id int64) (Listing, error) {
+	found, err := s.ByIDs(ctx, []int64{id})
+	if err != nil {
+		return Listing{}, err
+	}
+	listing, ok := found[id]
+	if !ok {
+		return Listing{}, problem.NotFound("product_not_found", "No product has the id %s.", strconv.FormatInt(id, 10))
+	}
+	return listing, nil
+}
+
+// GetBySKU returns one product, on sale or withdrawn.
+func (s *Store) GetBySKU(ctx context.Context, sku string) (Listing, error) {
+	found, err := s.BySKUs(ctx, []string{sku})
+	if err != nil {
+		return Listing{}, err
+	}
+	listing, ok := found[SKUKey(sku)]
+	if !ok {
+		return Listing{}, problem.NotFound("product_not_found", "No product has the SKU “%s”.", Excerpt(sku))
+	}
+	return listing, nil
+}
+
+// ByIDs returns those of the products that exist, withdrawn ones too. Each is
+// read in one snapshot with its offers. The server is told of ctx's deadline,
+// so that it does not go on working for a caller who has left.
+func (s *Store) ByIDs(ctx context.Context, ids []int64) (map[int64]Listing, error) {
+	listings, err := lookUp(ctx, s.db, "p.id", "?", ids)
+	found := make(map[int64]Listing, len(listings))
+	for _, listing := range listings {
+		found[listing.ID] = listing
+	}
+	return found, err
+}
+
+// BySKUs is ByIDs for SKUs. The result's keys are SKUKey's.
+func (s *Store) BySKUs(ctx context.Context, skus []string) (map[string]Listing, error) {
+	clean := make([]string, len(skus))
+	for i, sku := range skus {
+		clean[i] = strings.ToValidUTF8(strings.TrimSpace(sku), "\uFFFD")
+	}
+	// The database lowers both sides, since SQLite's idea of case ends at Z.
+	listings, err := lookUp(ctx, s.db, "p.sku_key", "LOWER(?)", clean)
+	found := make(map[string]Listing, len(listings))
+	for _, listing := range listings {
+		found[SKUKey(listing.SKU)] = listing
+	}
+	return found, err
+}
+
+// keysPerQuery stays under the 1,000 at which MariaDB turns a list into a table.
+const keysPerQuery = 500
+
+// One statement is one snapshot, and one round trip.
+const listingColumns = ` p.id, p.sku, p.name, p.description, p.price, p.currency, p.floor_price,
+	p.campaign_tag, p.weight, p.flash_sale, p.attributes, p.status, p.version, p.created_at, p.updated_at,
+	COALESCE(o.sale_id, 0), o.starts_at, o.ends_at, COALESCE(o.sets, 0), COALESCE(o.price, 0),
+	COALESCE(o.campaign_tag, ''), COALESCE(o.weight, 0), COALESCE(o.flash_sale, 0), COALESCE(o.from_version, 0)
+FROM shelflife_products p
+LEFT JOIN shelflife_offers o
+	ON o.product_id = p.id AND o.until_version = 0 AND (o.ends_at IS NULL OR o.ends_at > ?)
+WHERE `
+
+// lookUp serves every cache fill and every staged row, so it scans by hand.
+func lookUp[K cmp.Ordered](ctx context.Context, db *database.DB, column, placeholder string, keys []K) ([]Listing, error) {
+	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	var listings []Listing
+	for chunk := range slices.Chunk(keys, keysPerQuery) {
+		args := append(make([]any, 0, 1+len(chunk)), db.Now())
+		for _, key := range chunk {
+			args = append(args, key)
+		}
+		list := strings.Repeat(","+placeholder, len(chunk))[1:]
+		query := selectWithin(ctx, db) + listingColumns + column + " IN (" + list + ")" //nolint:gosec // only constants and placeholders
+		rows, err := db.Pool().QueryContext(ctx, query, args...)
+		if err != nil {
+			return nil, fmt.Errorf("read products: %w", err)
+		}
+		found, err := scanListings(rows, len(chunk))
+		if err != nil {
+			return nil, fmt.Errorf("read products: %w", err)
+		}
+		listings = append(listings, found...)
+	}
+	return listings, nil
+}
+
+// selectWithin starts a SELECT that the server abandons at ctx's deadline.
+// MariaDB and MySQL each take the other's way of saying so for a comment.
+func selectWithin(ctx context.Context, db *database.DB) string {
+	deadline, ok := ctx.Deadline()
+	if !ok || db.IsSQLite() {
+		return "SELECT"
+	}
+	ms := max(time.Until(deadline).Milliseconds(), 0) + 1
+	return fmt.Sprintf("/*M! SET STATEMENT max_statement_time=%d.%03d FOR */ SELECT /*+ MAX_EXECUTION_TIME(%d) */", ms/1000, ms%1000, ms)
+}
+
+func scanListings(rows *sql.Rows, expected int) ([]Listing, error) {
+	defer rows.Close()
+	listings := make([]Listing, 0, expected)
+	position := make(map[int64]int, expected)
+	var (
+		p        Product
+		o        Offer
+		startsAt sql.NullTime
+	)
+	for rows.Next() {
+		err := rows.Scan(&p.ID, &p.SKU, &p.Name, &p.Description, &p.Price, &p.Currency, &p.FloorPrice,
+			&p.CampaignTag, &p.Weight, &p.FlashSale, &p.Attributes, &p.Status, &p.Version, &p.CreatedAt, &p.UpdatedAt,
+			&o.SaleID, &startsAt, &o.EndsAt, &o.Sets, &o.Price, &o.CampaignTag, &o.Weight, &o.FlashSale, &o.FromVersion)
+		if err != nil {
+			return nil, err
+		}
+		i, seen := position[p.ID]
+		if !seen {
+			i, position[p.ID] = len(listings), len(listings)
+			listings = append(listings, Listing{Product: p})
+		}
+		if startsAt.Valid {
+			o.ProductID, o.StartsAt = p.ID, startsAt.Time
+			listings[i].Offers = append(listings[i].Offers, o)
+			slices.SortFunc(listings[i].Offers, func(a, b Offer) int { return a.StartsAt.Compare(b.StartsAt) })
+		}
+	}
+	return listings, rows.Err()
+}
+
+// PastOffers returns every offer that a product has had, retired and ended
+// ones too, oldest first.
+func (s *Store) PastOffers(ctx context.Context, productID int64) ([]Offer, error) {
+	var offers []Offer
+	err := s.db.WithContext(ctx).Where("product_id = ?", productID).Order("from_version").Find(&offers).Error
+	return offers, err
+}

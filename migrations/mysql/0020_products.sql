@@ -1,0 +1,30 @@
+-- +goose Up
+-- Prices are in the currency's minor unit. Plain SQL need only give sku, name, price and currency.
+CREATE TABLE shelflife_products (
+    id           BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    sku          VARCHAR(64) NOT NULL,
+    sku_key      VARCHAR(64) GENERATED ALWAYS AS (LOWER(sku)) STORED,
+    name         VARCHAR(255) COLLATE utf8mb4_general_ci NOT NULL,
+    description  MEDIUMTEXT NOT NULL DEFAULT (''),
+    price        BIGINT NOT NULL,
+    currency     CHAR(3) NOT NULL,
+    floor_price  BIGINT NOT NULL DEFAULT 0,
+    campaign_tag VARCHAR(64) NOT NULL DEFAULT '',
+    weight       INT NOT NULL DEFAULT 0,
+    flash_sale   BOOLEAN NOT NULL DEFAULT FALSE,
+    attributes   MEDIUMTEXT NOT NULL DEFAULT ('{}'),
+    status       VARCHAR(16) NOT NULL DEFAULT 'on_sale',
+    version      BIGINT NOT NULL DEFAULT 1,
+    creation     BIGINT NOT NULL DEFAULT 0,
+    created_at   DATETIME(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6),
+    updated_at   DATETIME(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6),
+    UNIQUE KEY by_sku (sku_key),
+    KEY by_name (name),
+    KEY by_price (price),
+    KEY by_tag (campaign_tag),
+    KEY by_weight (weight),
+    KEY by_flash_sale (flash_sale),
+    KEY by_status (status),
+    KEY by_creation (creation),
+    KEY by_update (updated_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

@@ -1,0 +1,5 @@
+-- +goose Up
+CREATE TABLE shelflife_counters (
+    name  TEXT NOT NULL PRIMARY KEY,
+    value INTEGER NOT NULL
+);
