@@ -1,0 +1,81 @@
+package redisconn_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shelflife/shelflife/internal/redisconn"
+	"github.com/shelflife/shelflife/internal/testserver"
+)
+
+func TestOneURLReachesEveryKindOfDeployment(t *testing.T) {
+	t.Parallel()
+	for name, start := range map[string]func(t *testing.T) string{
+		"single":   func(t *testing.T) string { return testserver.StartRedis(t).URL() },
+		"tls":      func(t *testing.T) string { return testserver.StartTLSRedis(t).URL() },
+		"sentinel": func(t *testing.T) string { return testserver.StartSentinel(t).URL() },
+		"cluster":  func(t *testing.T) string { return testserver.StartCluster(t).URL() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			client := testserver.OpenRedis(t, start(t))
+			for _, key := range []string{"a", "b", "c"} { // one on each node of the cluster
+				testserver.Must(t, client.SetEx(t.Context(), key, key, time.Minute).Err())
+				if got := client.Get(t.Context(), key); got.Val() != key {
+					t.Errorf("got %v, want %q", got, key)
+				}
+			}
+		})
+	}
+}
+
+func TestAnUnknownCertificateIsRefused(t *testing.T) {
+	t.Parallel()
+	client := testserver.OpenRedis(t, "rediss://"+testserver.StartTLSRedis(t).Addr)
+	if err := client.Ping(t.Context()).Err(); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("got %v, want an error about the certificate", err)
+	}
+}
+
+func TestADeadlineCutsASlowAnswerShort(t *testing.T) {
+	t.Parallel()
+	proxy := testserver.StartProxy(t, testserver.StartRedis(t).Addr)
+	client := testserver.OpenRedis(t, "redis://"+proxy.Addr)
+	testserver.Must(t, client.Ping(t.Context()).Err())
+
+	proxy.Delay(t, 2*time.Second) // within the read time-out
+	ctx, cancel := context.WithTimeout(t.Context(), 25*time.Millisecond)
+	defer cancel()
+	if err := client.Ping(ctx).Err(); err == nil {
+		t.Error("the call outlived its context")
+	}
+}
+
+func TestBadURLsAreExplainedWithoutThePassword(t *testing.T) {
+	t.Parallel()
+	for url, want := range map[string]string{
+		"localhost:6379":                            "want a URL like",
+		"http://u:secret@h":                         "want a URL like",
+		"redis://u:secret/x@h":                      "percent-encoded",
+		"redis://u:1/secret@h":                      "percent-encoded",
+		"redis://u:1#secret@h":                      "percent-encoded",
+		"redis://u:1?secret@h":                      "percent-encode",
+		"redis://u:secret@h/one":                    `the database number is "one"`,
+		"redis://u:secret@h?colour=red":             `unknown URL parameter "colour"`,
+		"redis://u:secret@h?addr=h2:1":              "several addresses need",
+		"redis://u:secret@h?cluster=true&addr=h2":   "want host:port",
+		"redis://u:secret@h?cluster=maybe":          "want true or false",
+		"redis://u:secret@h/1?cluster=true":         "only database 0",
+		"redis://h?cluster=true&master_name=shop":   "give only one",
+		"redis://u:secret@h?ca_file=ca.pem":         "rediss://",
+		"rediss://u:secret@h?ca_file=redisconn.go":  "no PEM certificate",
+		"rediss://u:secret@h?cert_file=missing.pem": "cert_file and key_file",
+	} {
+		_, err := redisconn.Parse(url)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v, want %q and no password", url, err, want)
+		}
+	}
+}
