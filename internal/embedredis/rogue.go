@@ -1,0 +1,34 @@
+package embedredis
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+const (
+	rogueName = "demo-rogue-caller"
+	rogueKeys = 20
+)
+
+// PlayRogue does what a well-meaning colleague would: it connects under a name
+// of its own and deletes some of the keys that begin with prefix. It returns
+// how many it deleted, which is 0 when none is cached.
+//
+// This is the product's only DEL, and it can reach no server but this one.
+func (s *Server) PlayRogue(ctx context.Context, prefix string) (int, error) {
+	var victims []string
+	for _, key := range s.redis.Keys() {
+		if strings.HasPrefix(key, prefix) && len(victims) < rogueKeys {
+			victims = append(victims, key)
+		}
+	}
+	if len(victims) == 0 {
+		return 0, nil
+	}
+	deleted, err := s.rogue.Del(ctx, victims...).Result()
+	if err != nil {
+		return 0, fmt.Errorf("play the rogue caller: %w", err)
+	}
+	return int(deleted), nil
+}
