@@ -1,0 +1,173 @@
+package cachesvc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"sync"
+	"time"
+)
+
+var (
+	// ErrRefused means that the database was not asked: it is at its limit, or
+	// has been failing. Trying again in a second is reasonable.
+	ErrRefused = errors.New("cachesvc: read refused")
+	// ErrClosed means that the cache has been closed.
+	ErrClosed = errors.New("cachesvc: closed")
+)
+
+// maxGroup is the most keys that share a pipeline or a query.
+const maxGroup = 256
+
+// Cache serves the rows of one [Source]. It is safe for concurrent use, and has
+// no method that removes an entry.
+type Cache[K ID, V any] struct {
+	prefix, suffix string
+	codec          Codec[V]
+	owner          uint32
+	limits         Limits
+	lifetimes      func() Lifetimes
+	observer       Observer
+
+	local    localCopies[K, V]
+	filter   *filter[K]
+	redis    *store
+	database *loader[K, V]
+	hot      *hotKeys[K]
+
+	stop  context.CancelFunc
+	tasks sync.WaitGroup
+
+	mu      sync.Mutex
+	flights map[flightKey[K]]*flight[K, V]
+	unread  []*flight[K, V] // flights that wait for the next pipeline
+	readers int             // goroutines that are sending pipelines
+	closed  bool
+}
+
+// Answer is a row, or the knowledge that there is none.
+type Answer[V any] struct {
+	// Value is shared between callers and must not be changed.
+	Value   V
+	Found   bool
+	Version int64
+	Tier    Tier
+	// Expires is when the entry leaves Redis. It is zero if none was stored.
+	Expires time.Time
+}
+
+// New starts a cache. It does no I/O, so Redis and the database may be down.
+func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error) {
+	options = options.withDefaults()
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	if source.Load == nil {
+		return nil, badSetting("Load", "is required")
+	}
+	c := &Cache[K, V]{
+		prefix:    options.Prefix,
+		suffix:    ":" + url.PathEscape(cmp.Or(source.Format, "v1")),
+		codec:     cmp.Or[Codec[V]](source.Codec, jsonCodec[V]{}),
+		owner:     checksum(source.Owner, nil),
+		limits:    options.Limits,
+		lifetimes: options.Lifetimes,
+		observer:  options.Observer,
+		local:     newLocalCopies[K, V](options.Limits.LocalBytes),
+		redis:     newStore(options),
+		hot:       newHotKeys[K](time.Now()),
+		flights:   make(map[flightKey[K]]*flight[K, V]),
+	}
+	c.database = newLoader(source.Load, options, &c.tasks)
+	c.filter = newFilter(source.Index, c.Lifetimes, options)
+
+	var ctx context.Context
+	ctx, c.stop = context.WithCancel(context.Background())
+	c.tasks.Go(func() { c.hot.keepFading(ctx) })
+	if source.Index != nil {
+		c.tasks.Go(func() { c.filter.keepScanning(ctx) })
+		c.tasks.Go(func() { c.filter.keepChecking(ctx) })
+	}
+	return c, nil
+}
+
+// Close lets the fills under way finish and stops the background work. It does
+// not close the Redis client.
+func (c *Cache[K, V]) Close() {
+	c.mu.Lock()
+	c.closed = true
+	c.mu.Unlock()
+	c.stop()
+	c.tasks.Wait()
+}
+
+// Get answers for one id. A row that does not exist is an answer, not an error.
+// When ctx ends, Get returns and the read goes on for the sake of others.
+func (c *Cache[K, V]) Get(ctx context.Context, id K) (Answer[V], error) {
+	began := time.Now()
+	if answer, ok := c.fromMemory(id, began); ok {
+		return answer, nil
+	}
+	return c.await(ctx, c.join(id)[0], began)
+}
+
+// GetMany answers for each id, in order. Those not in memory share round trips
+// and queries. If any of them fails, the whole call does.
+func (c *Cache[K, V]) GetMany(ctx context.Context, ids []K) ([]Answer[V], error) {
+	began := time.Now()
+	answers := make([]Answer[V], len(ids))
+	var far []K
+	var places []int
+	for i, id := range ids {
+		var ok bool
+		if answers[i], ok = c.fromMemory(id, began); !ok {
+			far, places = append(far, id), append(places, i)
+		}
+	}
+	for i, f := range c.join(far...) {
+		answer, err := c.await(ctx, f, began)
+		if err != nil {
+			return nil, err
+		}
+		answers[places[i]] = answer
+	}
+	return answers, nil
+}
+
+// fromMemory is the hit path: no lock, no allocation, no decoding.
+func (c *Cache[K, V]) fromMemory(id K, began time.Time) (Answer[V], bool) {
+	if r := c.local.get(id); r != nil && r.answers(began) {
+		return c.answered(id, r.Answer, TierLocal), true
+	}
+	if c.filter.refuses(id, began) {
+		return c.answered(id, Answer[V]{}, TierFilter), true
+	}
+	return Answer[V]{}, false
+}
+
+func (c *Cache[K, V]) answered(id K, answer Answer[V], tier Tier) Answer[V] {
+	answer.Tier = tier
+	c.observer.Answered(tier)
+	c.hot.count(id, tier != TierDatabase)
+	return answer
+}
+
+// Key is the Redis key of an id's entry. The id is escaped, since a brace in it
+// would part the entry from its lease in a cluster.
+func (c *Cache[K, V]) Key(id K) string {
+	return c.prefix + url.PathEscape(fmt.Sprint(id)) + c.suffix
+}
+
+// Lifetimes returns the lifetimes in force. While Options.Lifetimes answers with
+// invalid ones, these are the shortest there are, which break no promise.
+func (c *Cache[K, V]) Lifetimes() Lifetimes {
+	if l := c.lifetimes(); l.Validate() == nil {
+		return l
+	}
+	return Lifetimes{TTL: time.Second}
+}
+
+// Limits returns the limits that the cache was started with.
+func (c *Cache[K, V]) Limits() Limits { return c.limits }

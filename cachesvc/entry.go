@@ -1,0 +1,126 @@
+package cachesvc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// An entry is one line of header, then the encoded value:
+//
+//	checksum owner    state version TTL filled, Unix ms  creation counter
+//	5d1c09aa 7be2f041 found 7       180 1798185600123    42
+//
+// The checksum covers the key as well, so an entry that was cut, patched or
+// copied from another key is a miss.
+type header struct {
+	owner   uint32
+	found   bool
+	version int64
+	ttl     time.Duration // as stored; more than this can never be left
+	filled  time.Time     // for people to read: it decides nothing
+	created int64         // the Index's counter before the row was read
+}
+
+const (
+	checksumBytes = 8
+	// openingBytes hold any header, and so tell one entry of a key from the next.
+	openingBytes = 112
+)
+
+var (
+	errDamaged = errors.New("the entry is damaged")
+	errBadTTL  = errors.New("the entry has no TTL, or a longer one than it was given")
+	errForeign = errors.New("the entry has another owner")
+)
+
+func checksum(key string, rest []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE([]byte(key)), crc32.IEEETable, rest)
+}
+
+// seal builds the entry for a key.
+func seal(key string, h header, data []byte) []byte {
+	state := "missing"
+	if h.found {
+		state = "found"
+	}
+	entry := make([]byte, checksumBytes, openingBytes+len(data))
+	entry = fmt.Appendf(entry, " %08x %s %d %d %d %d\n", h.owner, state, h.version, h.ttl/time.Second, h.filled.UnixMilli(), h.created)
+	entry = append(entry, data...)
+	copy(entry, fmt.Sprintf("%08x", checksum(key, entry[checksumBytes:])))
+	return entry
+}
+
+// open checks a whole entry and decodes its value.
+func (c *Cache[K, V]) open(key string, found stored) (h header, value V, err error) {
+	h, sum, data, err := found.header(c.owner)
+	if err != nil {
+		return h, value, err
+	}
+	if sum != checksum(key, found.raw[checksumBytes:]) {
+		return h, value, errDamaged
+	}
+	if h.found {
+		value, err = c.codec.Decode(data)
+	}
+	return h, value, err
+}
+
+// stored is what Redis holds under an entry's key.
+type stored struct {
+	exists bool
+	raw    []byte        // empty if the key holds another type
+	left   time.Duration // negative if the key never expires
+	err    error         // Redis did not say
+}
+
+func (s stored) opening() []byte { return s.raw[:min(len(s.raw), openingBytes)] }
+
+// header parses and checks the first line, which is all that raw need hold.
+func (s stored) header(owner uint32) (h header, sum uint32, data []byte, err error) {
+	end := bytes.IndexByte(s.opening(), '\n')
+	if end < checksumBytes {
+		return header{}, 0, nil, errDamaged
+	}
+	line := fields{rest: string(s.raw[:end])}
+	sum = uint32(line.number(16))
+	h = header{
+		owner:   uint32(line.number(16)),
+		found:   line.word() == "found",
+		version: line.number(10),
+		ttl:     time.Duration(line.number(10)) * time.Second,
+		filled:  time.UnixMilli(line.number(10)),
+		created: line.number(10),
+	}
+	switch {
+	case line.bad:
+		err = errDamaged
+	case h.owner != owner:
+		err = errForeign
+	case s.left < 0 || s.left > h.ttl:
+		err = errBadTTL
+	}
+	return h, sum, s.raw[end+1:], err
+}
+
+// fields reads a header from left to right. fmt.Sscanf would take longer than
+// the rest of a Redis hit.
+type fields struct {
+	rest string
+	bad  bool
+}
+
+func (f *fields) word() (word string) {
+	word, f.rest, _ = strings.Cut(f.rest, " ")
+	return word
+}
+
+func (f *fields) number(base int) int64 {
+	n, err := strconv.ParseInt(f.word(), base, 64)
+	f.bad = f.bad || err != nil
+	return n
+}

@@ -1,0 +1,92 @@
+package cachesvc
+
+import (
+	"context"
+	"time"
+)
+
+// A flight is the work under way for one id. It belongs to the cache and not to
+// the call that started it, so it goes on when that caller hangs up.
+type flight[K ID, V any] struct {
+	flightKey[K]
+	key  string
+	seen []byte // how the entry that it means to replace begins
+
+	landed  chan struct{}
+	reading *reading[V] // set on a flight for callers, unless err is
+	err     error
+}
+
+// A flightKey keeps callers off background flights, which they must not wait for.
+type flightKey[K ID] struct {
+	id      K
+	purpose Event // EventFill for callers, EventRefreshAhead or EventRefresh
+}
+
+func (f *flight[K, V]) hasCallers() bool { return f.purpose == EventFill }
+
+func (c *Cache[K, V]) newFlight(id K, purpose Event) *flight[K, V] {
+	return &flight[K, V]{flightKey: flightKey[K]{id, purpose}, key: c.Key(id), landed: make(chan struct{})}
+}
+
+// join returns the flight of each id, and starts those that are not under way.
+func (c *Cache[K, V]) join(ids ...K) []*flight[K, V] {
+	flights := make([]*flight[K, V], len(ids))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for i, id := range ids {
+		if flights[i] = c.flights[flightKey[K]{id, EventFill}]; flights[i] != nil {
+			continue
+		}
+		f := c.newFlight(id, EventFill)
+		flights[i] = f
+		if c.closed {
+			f.err = ErrClosed
+			close(f.landed)
+			continue
+		}
+		c.flights[f.flightKey] = f
+		c.unread = append(c.unread, f)
+		c.hot.nominate(id)
+	}
+	if len(c.unread) > 0 && c.readers < maxReaders {
+		c.readers++
+		c.tasks.Go(c.readQueued)
+	}
+	return flights
+}
+
+// await waits for f on behalf of a call that began at began.
+func (c *Cache[K, V]) await(ctx context.Context, f *flight[K, V], began time.Time) (Answer[V], error) {
+	for {
+		select {
+		case <-ctx.Done():
+			return Answer[V]{}, ctx.Err()
+		case <-f.landed:
+		}
+		if f.err != nil {
+			c.observer.Failed(f.err)
+			return Answer[V]{}, f.err
+		}
+		if f.reading.answers(began) {
+			return c.answered(f.id, f.reading.Answer, f.reading.Tier), nil
+		}
+		// The flight had read too long before this call began. The next one
+		// starts after it did, so there is no third round.
+		f = c.join(f.id)[0]
+	}
+}
+
+// land ends a flight.
+func (c *Cache[K, V]) land(f *flight[K, V], r *reading[V], err error) {
+	f.reading, f.err = r, err
+	// An id has one flight for callers at a time, and only that one writes the
+	// local copy, so an earlier reading never replaces a later one.
+	if f.hasCallers() && err == nil {
+		c.local.put(f.id, r)
+	}
+	c.mu.Lock()
+	delete(c.flights, f.flightKey)
+	c.mu.Unlock()
+	close(f.landed)
+}

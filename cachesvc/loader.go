@@ -1,0 +1,177 @@
+package cachesvc
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+var (
+	errBusy    = fmt.Errorf("%w: the database is at its limit", ErrRefused)
+	errFailing = fmt.Errorf("%w: the database has been failing", ErrRefused)
+)
+
+// Fills go first: each one that is stored takes load off the database, and a
+// bypass takes none.
+type priority int
+
+const (
+	fillsFirst priority = iota
+	afterFills
+	priorities
+)
+
+// loader is the only way to the database. It runs a limited number of queries,
+// and merges whatever waits for one.
+type loader[K ID, V any] struct {
+	source   func(context.Context, []K) (map[K]Row[V], error)
+	limits   Limits
+	breaker  *breaker
+	observer Observer
+	log      *slog.Logger
+	errorLog rate.Sometimes
+	tasks    *sync.WaitGroup
+
+	mu      sync.Mutex
+	queues  [priorities][]*order[K, V]
+	workers int
+}
+
+// An order is a group of ids that waits for a query.
+type order[K ID, V any] struct {
+	ids  []K
+	done chan loaded[K, V]
+}
+
+type loaded[K ID, V any] struct {
+	rows map[K]Row[V]
+	sent time.Time
+	took time.Duration
+	err  error
+}
+
+func newLoader[K ID, V any](source func(context.Context, []K) (map[K]Row[V], error), options Options, tasks *sync.WaitGroup) *loader[K, V] {
+	return &loader[K, V]{
+		source:   source,
+		limits:   options.Limits,
+		breaker:  newBreaker("database", 5, options.Logger),
+		observer: options.Observer,
+		log:      options.Logger,
+		errorLog: rate.Sometimes{Interval: 10 * time.Second},
+		tasks:    tasks,
+	}
+}
+
+// load reads ids with a query that is sent after the call. It never joins one
+// that is already running, whose rows could be older than the caller's lease.
+func (l *loader[K, V]) load(ids []K, p priority) loaded[K, V] {
+	o := &order[K, V]{ids: ids, done: make(chan loaded[K, V], 1)}
+	l.mu.Lock()
+	l.queues[p] = append(l.queues[p], o)
+	if l.workers < l.limits.Queries {
+		l.workers++
+		l.tasks.Go(l.work)
+	}
+	l.mu.Unlock()
+
+	select {
+	case result := <-o.done:
+		return result
+	case <-time.After(l.limits.QueueWait):
+		if l.withdraw(o, p) {
+			return loaded[K, V]{err: errBusy}
+		}
+		return <-o.done
+	}
+}
+
+// withdraw takes an order out of its queue, unless a worker already has.
+func (l *loader[K, V]) withdraw(o *order[K, V], p priority) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	i := slices.Index(l.queues[p], o)
+	if i >= 0 {
+		l.queues[p] = slices.Delete(l.queues[p], i, i+1)
+	}
+	return i >= 0
+}
+
+func (l *loader[K, V]) work() {
+	for {
+		orders, ids := l.take()
+		if len(orders) == 0 {
+			return
+		}
+		slices.Sort(ids)
+		result := l.query(slices.Compact(ids))
+		for _, o := range orders {
+			o.done <- result
+		}
+	}
+}
+
+// take returns the orders for the next query, or retires the worker.
+func (l *loader[K, V]) take() (orders []*order[K, V], ids []K) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for p, queue := range l.queues {
+		n := 0
+		for ; n < len(queue) && len(ids)+len(queue[n].ids) <= maxGroup; n++ {
+			orders, ids = append(orders, queue[n]), append(ids, queue[n].ids...)
+		}
+		l.queues[p] = slices.Delete(queue, 0, n)
+	}
+	if len(orders) == 0 {
+		l.workers--
+	}
+	return orders, ids
+}
+
+// query tells the breaker only of queries that ran. If refusals counted too,
+// an open breaker would keep itself open.
+func (l *loader[K, V]) query(ids []K) loaded[K, V] {
+	done, open := l.breaker.Allow()
+	if open != nil {
+		return loaded[K, V]{err: errFailing}
+	}
+	sent := time.Now()
+	rows, err := l.callSource(ids)
+	took := time.Since(sent)
+	done(err)
+	l.observer.Loaded(len(ids), took, err)
+	if err != nil {
+		err = fmt.Errorf("cachesvc: load: %w", err)
+		l.errorLog.Do(func() { l.log.Error("the database failed", "error", err) })
+	}
+	return loaded[K, V]{rows: rows, sent: sent, took: took, err: err}
+}
+
+// callSource turns a panic into an error: on this goroutine no caller could
+// recover it.
+func (l *loader[K, V]) callSource(ids []K) (rows map[K]Row[V], err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	ctx, cancel := context.WithTimeout(context.Background(), l.limits.QueryTimeout)
+	defer cancel()
+	return l.source(ctx, ids)
+}
+
+func (l *loader[K, V]) pressure() (queries, queued int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, queue := range l.queues {
+		for _, o := range queue {
+			queued += len(o.ids)
+		}
+	}
+	return l.workers, queued
+}

@@ -1,0 +1,116 @@
+package cachesvc
+
+import (
+	"errors"
+	"time"
+)
+
+// maxReaders is how many pipelines of reads may be in the air. Few, because the
+// reads that queue behind them are what fills the next one.
+const maxReaders = 2
+
+// readQueued sends whatever is queued until nothing is. It never waits for more.
+func (c *Cache[K, V]) readQueued() {
+	for {
+		c.mu.Lock()
+		n := min(len(c.unread), maxGroup)
+		group := c.unread[:n:n]
+		c.unread = c.unread[n:]
+		if n == 0 {
+			c.unread = nil
+			c.readers--
+			c.mu.Unlock()
+			return
+		}
+		c.mu.Unlock()
+		c.read(group)
+	}
+}
+
+// read asks Redis for a group, lands the hits, and hands the rest on.
+func (c *Cache[K, V]) read(group []*flight[K, V]) {
+	keys := make([]string, len(group))
+	for i, f := range group {
+		keys[i] = f.key
+	}
+	lifetimes, sent := c.Lifetimes(), time.Now()
+
+	var misses, failed, ending []*flight[K, V]
+	for i, found := range c.redis.read(keys) {
+		f := group[i]
+		if found.err != nil {
+			failed = append(failed, f)
+			continue
+		}
+		r, due := c.accept(f, found, sent, lifetimes)
+		if r == nil {
+			misses = append(misses, f)
+			continue
+		}
+		if due {
+			ending = append(ending, f)
+		}
+		c.land(f, r, nil)
+	}
+	c.spawn(c.fill, misses)
+	c.spawn(c.bypass, failed)
+	c.spawn(c.fill, c.refreshesOf(ending))
+}
+
+// accept turns what a read sent at sent found in Redis into a reading, or into
+// nil for a miss. due says that the entry is in the last part of its life.
+func (c *Cache[K, V]) accept(f *flight[K, V], found stored, sent time.Time, lifetimes Lifetimes) (r *reading[V], due bool) {
+	f.seen = found.opening()
+	if !found.exists {
+		return nil, false
+	}
+	h, value, err := c.open(f.key, found)
+	switch {
+	case errors.Is(err, errForeign):
+		c.observer.Happened(EventForeign)
+		c.redis.warnOfSharedPrefix(f.key)
+		return nil, false
+	case err != nil:
+		c.observer.Happened(EventUnusable)
+		return nil, false
+	case !h.found && h.version == 0 && h.created < c.filter.created():
+		// Rows have been created since this id was found to have none.
+		return nil, false
+	}
+
+	// A local copy must not carry a busy key past the start of its last part,
+	// or no read would come to refresh it.
+	last := time.Duration(lifetimes.RefreshAhead * float64(h.ttl))
+	due = found.left < last
+	usable := found.left
+	if !due {
+		usable -= last
+	}
+	return &reading[V]{
+		Answer: Answer[V]{Value: value, Found: h.found, Version: h.version, Tier: TierRedis, Expires: sent.Add(found.left)},
+		until:  sent.Add(min(usable, lifetimes.LocalLag)),
+		size:   len(found.raw),
+	}, due
+}
+
+// refreshesOf starts a refresh-ahead for each of the hits that has none yet.
+func (c *Cache[K, V]) refreshesOf(hits []*flight[K, V]) (refreshes []*flight[K, V]) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, hit := range hits {
+		if c.flights[flightKey[K]{hit.id, EventRefreshAhead}] == nil {
+			f := c.newFlight(hit.id, EventRefreshAhead)
+			f.seen = hit.seen
+			c.flights[f.flightKey] = f
+			refreshes = append(refreshes, f)
+		}
+	}
+	return refreshes
+}
+
+// spawn runs the next step for a group without holding up the present one.
+func (c *Cache[K, V]) spawn(step func([]*flight[K, V]), group []*flight[K, V]) {
+	if len(group) > 0 {
+		c.tasks.Go(func() { step(group) })
+	}
+}

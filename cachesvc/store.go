@@ -1,0 +1,238 @@
+package cachesvc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/time/rate"
+)
+
+// store is Redis as the cache uses it. Each method takes a group of keys, makes
+// one round trip, and answers for each key apart, since in a cluster some nodes
+// may fail and others not.
+type store struct {
+	client    redis.UniversalClient
+	perScript int // entries that one call of a script may name
+	limits    Limits
+	breaker   *breaker
+	observer  Observer
+	log       *slog.Logger
+
+	errorLog, prefixLog rate.Sometimes
+}
+
+func newStore(options Options) *store {
+	s := &store{
+		client:    options.Redis,
+		perScript: 1, // entries lie in different cluster slots
+		limits:    options.Limits,
+		breaker:   newBreaker("redis", 3, options.Logger),
+		observer:  options.Observer,
+		log:       options.Logger,
+		errorLog:  rate.Sometimes{Interval: 10 * time.Second},
+		prefixLog: rate.Sometimes{Interval: time.Minute},
+	}
+	if _, single := options.Redis.(*redis.Client); single {
+		s.perScript = 64
+	}
+	return s
+}
+
+// read gets entries with the time that each has left.
+func (s *store) read(keys []string) []stored {
+	found := make([]stored, len(keys))
+	s.guard(len(keys), func(i int) *error { return &found[i].err }, func(ctx context.Context) {
+		pipe := s.client.Pipeline()
+		lefts, values := make([]*redis.DurationCmd, len(keys)), make([]*redis.StringCmd, len(keys))
+		for i, key := range keys {
+			// In this order, a fill between the two cannot lend its TTL to the old value.
+			lefts[i], values[i] = pipe.PTTL(ctx, key), pipe.Get(ctx, key)
+		}
+		_, _ = pipe.Exec(ctx) // each command holds its own error
+
+		for i := range keys {
+			raw, err := values[i].Bytes()
+			switch left := lefts[i].Val(); {
+			case lefts[i].Err() != nil:
+				found[i].err = lefts[i].Err()
+			case errors.Is(err, redis.Nil) || left == noKey: // go-redis leaves PTTL's -2 unscaled
+			case err == nil || redis.HasErrorPrefix(err, "WRONGTYPE"):
+				found[i] = stored{exists: true, raw: raw, left: left}
+			default:
+				found[i].err = err
+			}
+		}
+	})
+	return found
+}
+
+type claim struct {
+	key   string
+	seen  []byte
+	force bool // take the lease whatever the entry is
+}
+
+type claimReply struct {
+	granted bool
+	stored  // if not granted, the entry that has replaced the one seen
+}
+
+// claim takes the leases that are free.
+func (s *store) claim(token string, claims []claim) []claimReply {
+	calls := make([]call, len(claims))
+	for i, c := range claims {
+		calls[i] = call{key: c.key, args: []any{token, int64(s.limits.Lease / time.Second), c.seen, openingBytes, c.force}}
+	}
+	replies := make([]claimReply, len(calls))
+	for i, r := range s.runGuarded(claimScript, calls) {
+		replies[i] = claimReply{granted: r.number == 1, stored: r.stored}
+	}
+	return replies
+}
+
+type write struct {
+	key   string
+	entry []byte
+	ttl   time.Duration
+}
+
+type writeReply struct {
+	fenced bool
+	err    error
+}
+
+// write stores the entries whose leases still hold token, and frees those leases.
+func (s *store) write(token string, writes []write) []writeReply {
+	calls := make([]call, len(writes))
+	for i, w := range writes {
+		calls[i] = call{key: w.key, args: []any{token, int64(w.ttl / time.Second), w.entry}}
+	}
+	replies := make([]writeReply, len(calls))
+	for i, r := range s.runGuarded(storeScript, calls) {
+		replies[i] = writeReply{fenced: r.number == 0, err: r.err}
+	}
+	return replies
+}
+
+// A call is one step of a script, and a reply is what the step returned.
+type (
+	call struct {
+		key  string
+		args []any
+	}
+	reply struct {
+		number int64
+		stored
+	}
+)
+
+// noKey is PTTL's answer for a key that does not exist.
+const noKey = -2
+
+func (s *store) runGuarded(script script, calls []call) []reply {
+	replies := make([]reply, len(calls))
+	s.guard(len(calls), func(i int) *error { return &replies[i].err }, func(ctx context.Context) {
+		copy(replies, s.run(ctx, script, calls))
+	})
+	return replies
+}
+
+// run makes the calls in one pipeline, and in a second for any node that does
+// not know the script, as after a restart or a failover.
+func (s *store) run(ctx context.Context, script script, calls []call) []reply {
+	chunks := slices.Collect(slices.Chunk(calls, s.perScript))
+	cmds := make([]*redis.Cmd, len(chunks))
+	pipe := s.client.Pipeline()
+	for i, chunk := range chunks {
+		keys, args := flatten(chunk)
+		cmds[i] = pipe.EvalSha(ctx, script.hash, keys, args...)
+	}
+	_, _ = pipe.Exec(ctx) // each command holds its own error
+	for i, chunk := range chunks {
+		if redis.HasErrorPrefix(cmds[i].Err(), "NOSCRIPT") {
+			keys, args := flatten(chunk)
+			cmds[i] = pipe.Eval(ctx, script.source, keys, args...)
+		}
+	}
+	_, _ = pipe.Exec(ctx)
+
+	replies := make([]reply, 0, len(calls))
+	for i, chunk := range chunks {
+		steps, err := cmds[i].Slice()
+		if err == nil && len(steps) != len(chunk) {
+			err = fmt.Errorf("a script answered for %d keys of %d", len(steps), len(chunk))
+		}
+		for j := range chunk {
+			if err != nil {
+				replies = append(replies, reply{stored: stored{err: err}})
+			} else {
+				replies = append(replies, parseReply(steps[j]))
+			}
+		}
+	}
+	return replies
+}
+
+func flatten(calls []call) (keys []string, args []any) {
+	for _, c := range calls {
+		keys, args = append(keys, c.key, leaseKey(c.key)), append(args, c.args...)
+	}
+	return keys, args
+}
+
+func parseReply(step any) reply {
+	if parts, _ := step.([]any); len(parts) == 3 {
+		number, ok1 := parts[0].(int64)
+		left, ok2 := parts[1].(int64)
+		raw, ok3 := parts[2].(string)
+		if ok1 && ok2 && ok3 {
+			return reply{number, stored{exists: left != noKey, raw: []byte(raw), left: time.Duration(left) * time.Millisecond}}
+		}
+	}
+	return reply{stored: stored{err: fmt.Errorf("a script answered %v", step)}}
+}
+
+// guard makes a round trip for n keys within the time limit, unless the breaker
+// is open. errOf says where each key's error is kept. Only a trip on which every
+// key fails counts against Redis.
+func (s *store) guard(n int, errOf func(i int) *error, trip func(ctx context.Context)) {
+	done, open := s.breaker.Allow()
+	if open != nil {
+		for i := range n {
+			s.observer.Happened(EventRedisError)
+			*errOf(i) = fmt.Errorf("cachesvc: redis: %w", open)
+		}
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), s.limits.RedisTimeout)
+	defer cancel()
+	trip(ctx)
+
+	var failure error
+	failures := 0
+	for i := range n {
+		if err := errOf(i); *err != nil {
+			s.observer.Happened(EventRedisError)
+			*err = fmt.Errorf("cachesvc: redis: %w", *err)
+			failure, failures = *err, failures+1
+		}
+	}
+	if failure != nil {
+		s.errorLog.Do(func() { s.log.Warn("Redis failed; the database answers instead", "error", failure) })
+	}
+	if failures < n {
+		failure = nil
+	}
+	done(failure)
+}
+
+func (s *store) warnOfSharedPrefix(key string) {
+	s.prefixLog.Do(func() {
+		s.log.Error("another database's cache uses this key prefix; give each its own", "key", key)
+	})
+}
