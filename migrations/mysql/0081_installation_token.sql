@@ -1,0 +1,2 @@
+-- +goose Up
+INSERT INTO shelflife_installation (token) VALUES (UUID());
