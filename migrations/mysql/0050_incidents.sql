@@ -1,0 +1,26 @@
+-- +goose Up
+CREATE TABLE shelflife_incidents (
+    id              BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    kind            VARCHAR(16) NOT NULL,
+    scope           VARCHAR(255) NOT NULL,
+    count           BIGINT NOT NULL,
+    first_at        DATETIME(6) NOT NULL,
+    last_at         DATETIME(6) NOT NULL,
+    sample_keys     MEDIUMTEXT,
+    callers         TEXT,
+    detail          TEXT NOT NULL,
+    fix             TEXT NOT NULL,
+    batch_id        BIGINT NOT NULL,
+    heals_by        VARCHAR(64) NOT NULL,
+    acknowledged_at DATETIME(6),
+    acknowledged_by VARCHAR(128) NOT NULL,
+    resolved_at     DATETIME(6),
+    resolved_by     VARCHAR(128) NOT NULL,
+    witnesses       MEDIUMTEXT NOT NULL,
+    told            MEDIUMTEXT NOT NULL,
+    closed          BOOLEAN NOT NULL,
+    KEY by_closed (closed),
+    KEY by_resolved (resolved_at),
+    KEY by_kind (kind, resolved_at),
+    KEY by_last (last_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

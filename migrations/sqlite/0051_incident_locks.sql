@@ -1,0 +1,4 @@
+-- +goose Up
+CREATE TABLE shelflife_incident_locks (
+    id INTEGER PRIMARY KEY
+);

@@ -1,0 +1,70 @@
+// Package incident groups reports of trouble into incidents, keeps them, and
+// sees that the people on call hear of each once.
+//
+// Sources hand a [Report] to their instance's [Desk], which never blocks them.
+// The Desk commits what it has heard to a [Store] that all instances share.
+// Each incident records what each channel has been told, so what is still owed
+// follows from the incidents themselves: they are the outbox. While the
+// database is away, a Desk works from its last copy of them.
+package incident
+
+import "slices"
+
+// Kind is a kind of trouble.
+type Kind string
+
+// The kinds. Blind and Unavailable are conditions, which begin and end. The
+// others are events, which are counted.
+const (
+	Delete      Kind = "delete"      // entries were removed before their time
+	Flush       Kind = "flush"       // a whole Redis database was emptied or swapped
+	Tamper      Kind = "tamper"      // an entry or its TTL was changed
+	Blocked     Kind = "blocked"     // an ACL refused one of the above
+	Eviction    Kind = "eviction"    // Redis is short of memory
+	Blind       Kind = "blind"       // the watcher cannot see
+	Late        Kind = "late"        // an old version outlived its visible_by
+	Drift       Kind = "drift"       // an entry differs from the database, and no batch explains it
+	Unavailable Kind = "unavailable" // the database is away, or customers keep getting 503
+)
+
+// Kinds returns every Kind.
+func Kinds() []Kind {
+	return []Kind{Delete, Flush, Tamper, Blocked, Eviction, Blind, Late, Drift, Unavailable}
+}
+
+// IsCondition reports whether the trouble lasts, rather than happens.
+func (k Kind) IsCondition() bool { return k == Blind || k == Unavailable }
+
+// HasCaller reports whether some Redis client is behind the trouble.
+func (k Kind) HasCaller() bool { return k == Delete || k == Flush || k == Tamper || k == Blocked }
+
+// seenByAll reports whether every instance sees the same events, so that their
+// counts must not be added up. The others come from jobs that take turns.
+func (k Kind) seenByAll() bool { return k != Late && k != Drift }
+
+// Severity is how urgent a Kind is.
+type Severity string
+
+// The severities.
+const (
+	Info     Severity = "info"
+	Warning  Severity = "warning"
+	Critical Severity = "critical"
+)
+
+// Severities returns every Severity, least urgent first.
+func Severities() []Severity { return []Severity{Info, Warning, Critical} }
+
+// Severity returns how urgent the kind is.
+func (k Kind) Severity() Severity {
+	switch k {
+	case Delete, Flush, Late, Unavailable:
+		return Critical
+	case Eviction:
+		return Info
+	default:
+		return Warning
+	}
+}
+
+func (s Severity) rank() int { return slices.Index(Severities(), s) }
