@@ -1,0 +1,87 @@
+package table
+
+import (
+	"encoding/csv"
+	"io"
+
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Column describes a column to write.
+type Column struct {
+	Name string
+	// Numeric columns hold plain decimals, which a workbook stores as numbers.
+	Numeric bool
+	// Width is in characters. Zero leaves it to the spreadsheet.
+	Width int
+}
+
+// Writer writes rows below a header. No cell that it writes runs as a formula.
+type Writer interface {
+	Write(cells []string) error
+	// Finish completes the file.
+	Finish() error
+	// Close releases temporary files, whether or not the file was finished.
+	Close() error
+}
+
+// NewWriter starts a CSV or XLSX file.
+func NewWriter(to io.Writer, format Format, columns []Column) (Writer, error) {
+	if format == XLSX {
+		return newWorkbookWriter(to, columns)
+	}
+	return newCSVWriter(to, columns)
+}
+
+// ParseFormat reads the name of a format that can be written. The default is CSV.
+func ParseFormat(name string) (Format, error) {
+	switch Format(name) {
+	case CSV, "":
+		return CSV, nil
+	case XLSX:
+		return XLSX, nil
+	default:
+		return "", problem.Invalid("unknown_format", "The format must be csv or xlsx, not %s.", name).On("format")
+	}
+}
+
+// ContentType returns the media type of a format that can be written.
+func (f Format) ContentType() string {
+	if f == XLSX {
+		return "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	}
+	return "text/csv; charset=utf-8"
+}
+
+type csvWriter struct {
+	csv     *csv.Writer
+	guarded []string
+}
+
+func newCSVWriter(to io.Writer, columns []Column) (*csvWriter, error) {
+	// Without the byte-order mark, Excel reads the file in the system's code page.
+	if _, err := io.WriteString(to, "\ufeff"); err != nil {
+		return nil, err
+	}
+	w := &csvWriter{csv: csv.NewWriter(to)}
+	header := make([]string, len(columns))
+	for i, column := range columns {
+		header[i] = column.Name
+	}
+	return w, w.Write(header)
+}
+
+func (w *csvWriter) Write(cells []string) error {
+	w.guarded = w.guarded[:0]
+	for _, cell := range cells {
+		w.guarded = append(w.guarded, guard(cell))
+	}
+	return w.csv.Write(w.guarded)
+}
+
+func (w *csvWriter) Finish() error {
+	w.csv.Flush()
+	return w.csv.Error()
+}
+
+func (w *csvWriter) Close() error { return nil }
