@@ -51,21 +51,20 @@ func toSign(text string) Sign {
 }
 
 // combineSigns reads what stands before and after a number. Both may be there,
-// as in "¥12元" and "$5 CAD", if they agree; the more exact one is kept.
+// as in "¥12元" and "$5 CAD", if they leave just one currency.
 func combineSigns(before, after string) (sign Sign, ok bool) {
-	for _, text := range []string{before, after} {
-		if text == "" {
-			continue
-		}
-		next := toSign(text)
-		codes := next.Currencies()
-		agrees := sign == "" || slices.ContainsFunc(codes, func(code catalog.Currency) bool { return slices.Contains(sign.Currencies(), code) })
-		if len(codes) == 0 || !agrees {
-			return "", false
-		}
-		if sign == "" || len(codes) < len(sign.Currencies()) {
-			sign = next
+	if before == "" || after == "" {
+		sign = toSign(before + after)
+		return sign, before+after == "" || len(sign.Currencies()) > 0
+	}
+	var shared []catalog.Currency
+	for _, code := range toSign(before).Currencies() {
+		if slices.Contains(toSign(after).Currencies(), code) {
+			shared = append(shared, code)
 		}
 	}
-	return sign, true
+	if len(shared) != 1 {
+		return "", false
+	}
+	return Sign(shared[0]), true
 }
