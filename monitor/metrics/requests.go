@@ -1,0 +1,73 @@
+package metrics
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+// latencyBuckets span a hit in memory to a query that times out, in seconds.
+var latencyBuckets = []float64{.00005, .0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5}
+
+type requestMetrics struct {
+	requests        *prometheus.CounterVec
+	customerLatency prometheus.Histogram
+	customerErrors  *atomic.Int64
+	// counters maps a requestKind to its counter, which spares each request
+	// the hashing and locking of a lookup by labels.
+	counters *sync.Map
+}
+
+type requestKind struct {
+	listener, route string
+	status          int
+}
+
+func newRequestMetrics(factory promauto.Factory) requestMetrics {
+	return requestMetrics{
+		requests: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "shelflife_http_requests_total",
+			Help: "Requests answered, by listener, route template and status code.",
+		}, []string{"listener", "route", "code"}),
+		customerLatency: factory.NewHistogram(prometheus.HistogramOpts{
+			Name:    "shelflife_api_request_duration_seconds",
+			Help:    "Time taken to answer customers.",
+			Buckets: latencyBuckets,
+		}),
+		customerErrors: new(atomic.Int64),
+		counters:       new(sync.Map),
+	}
+}
+
+// CustomerRequest counts an answer on the customers' listener.
+func (m *requestMetrics) CustomerRequest(route string, status int, took time.Duration) {
+	m.counter(requestKind{"api", route, status}).Inc()
+	if !strings.HasPrefix(route, "/api/") {
+		return // health checks are not customers
+	}
+	m.customerLatency.Observe(took.Seconds())
+	if status >= http.StatusInternalServerError {
+		m.customerErrors.Add(1)
+	}
+}
+
+// ConsoleRequest counts an answer on the console's listener.
+func (m *requestMetrics) ConsoleRequest(route string, status int, _ time.Duration) {
+	m.counter(requestKind{"console", route, status}).Inc()
+}
+
+func (m *requestMetrics) counter(kind requestKind) prometheus.Counter {
+	counter, known := m.counters.Load(kind)
+	if !known {
+		counter = m.requests.WithLabelValues(kind.listener, cmp.Or(kind.route, "unmatched"), strconv.Itoa(kind.status))
+		m.counters.Store(kind, counter)
+	}
+	return counter.(prometheus.Counter)
+}
