@@ -1,0 +1,109 @@
+// Draws each ui.Chart with uPlot. A chart that is swapped for one of the same
+// id keeps its plot and only takes the new data, so hovering survives a refresh.
+const plots = new Map();
+const LEGEND_HEIGHT = 30;
+const FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
+const numbers = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 2 });
+
+// A canvas understands neither variables nor light-dark(), so let CSS resolve them.
+function colour(name, alpha = 1) {
+  const probe = document.body.appendChild(document.createElement("i"));
+  probe.style.color = `var(--${name === "neutral" ? "muted" : name})`;
+  const resolved = getComputedStyle(probe).color;
+  probe.remove();
+  return resolved.replace(")", `, ${alpha})`);
+}
+
+function timeFormat(timeZone, span) {
+  const DAY = 86400;
+  const parts = span > DAY ? { month: "short", day: "numeric" } : {};
+  if (span < 6 * DAY) Object.assign(parts, { hour: "2-digit", minute: "2-digit" });
+  if (span < 1200) parts.second = "2-digit";
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, { timeZone, hourCycle: "h23", ...parts });
+  return (seconds) => format.format(seconds * 1000);
+}
+
+function drawMarks(plot, marks) {
+  const { ctx, bbox } = plot;
+  const scale = devicePixelRatio;
+  let labelledUpTo = -Infinity;
+  ctx.save();
+  ctx.font = FONT.replace("11", 11 * scale);
+  ctx.textAlign = "center";
+  ctx.textBaseline = "bottom";
+  ctx.lineWidth = scale;
+  ctx.setLineDash([3 * scale, 3 * scale]);
+  for (const mark of marks.toSorted((a, b) => a.at - b.at)) {
+    const x = Math.round(plot.valToPos(mark.at, "x", true));
+    if (x < bbox.left || x > bbox.left + bbox.width) continue;
+    ctx.strokeStyle = ctx.fillStyle = colour(mark.tone);
+    ctx.beginPath();
+    ctx.moveTo(x, bbox.top);
+    ctx.lineTo(x, bbox.top + bbox.height);
+    ctx.stroke();
+    const half = ctx.measureText(mark.label).width / 2 + 3 * scale;
+    const centre = Math.min(x, ctx.canvas.width - half);
+    if (centre - half < labelledUpTo) continue;
+    ctx.fillText(mark.label, centre, bbox.top - 2 * scale);
+    labelledUpTo = centre + half;
+  }
+  ctx.restore();
+}
+
+function create(entry) {
+  const { spec } = entry;
+  const withUnit = (value) => (value == null ? "–" : numbers.format(value) + spec.unit);
+  const span = (plot) => plot.scales.x.max - plot.scales.x.min;
+  const axis = { font: FONT, stroke: colour("muted"), ticks: { show: false }, grid: { stroke: colour("line"), width: 1 } };
+  const moments = new Intl.DateTimeFormat(document.documentElement.lang, { timeZone: spec.zone, hourCycle: "h23", dateStyle: "medium", timeStyle: "medium" });
+  const paths = { steps: uPlot.paths.stepped({ align: 1 }), bars: uPlot.paths.bars({ size: [0.85, 60], align: 1 }) };
+  return new uPlot({
+    width: 300,
+    height: 150,
+    padding: [18, 24, 0, 0],
+    tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), spec.zone),
+    cursor: { y: false, drag: { x: false } },
+    legend: { markers: { width: 0, fill: (_, i) => colour(spec.series[i - 1].tone) } },
+    scales: { y: { range: (_, __, max) => [0, entry.spec.max || (max || 1) * 1.1] } },
+    axes: [
+      { ...axis, size: 26, space: 100, grid: { show: false }, values: (plot, ticks) => ticks.map(timeFormat(spec.zone, span(plot))) },
+      { ...axis, size: 58, space: 34, values: (_, ticks) => ticks.map(withUnit) },
+    ],
+    series: [
+      { label: spec.zoneName, value: (_, seconds) => (seconds == null ? "" : moments.format(seconds * 1000)) },
+      ...spec.series.map((series) => ({
+        label: series.label,
+        stroke: colour(series.tone),
+        fill: series.fill ? colour(series.tone, series.shape === "bars" ? 0.55 : 0.12) : undefined,
+        dash: series.dashed ? [5, 4] : undefined,
+        width: series.shape === "bars" ? 0 : 1.75,
+        paths: paths[series.shape],
+        points: { show: false },
+        value: (_, value) => (value == null ? "" : withUnit(value)),
+      })),
+    ],
+    hooks: { draw: [(plot) => drawMarks(plot, entry.spec.marks ?? [])] },
+  }, [[], ...spec.series.map(() => [])], entry.element);
+}
+
+function fit({ plot, element }) {
+  const legend = element.querySelector(".u-legend").offsetHeight;
+  plot.setSize({ width: element.clientWidth, height: element.clientHeight - Math.max(legend, LEGEND_HEIGHT) });
+}
+
+function drawAll() {
+  for (const element of document.querySelectorAll("[data-chart]")) {
+    const entry = plots.get(element.id) ?? {};
+    if (entry.element === element) continue;
+    Object.assign(entry, { element, spec: JSON.parse(element.dataset.chart) });
+    entry.plot ??= create(entry);
+    plots.set(element.id, entry);
+    element.append(entry.plot.root);
+    entry.plot.setData([entry.spec.times, ...entry.spec.series.map((series) => series.values)]);
+    fit(entry);
+  }
+}
+
+document.addEventListener("htmx:afterSwap", drawAll);
+addEventListener("resize", () => plots.forEach(fit));
+drawAll();

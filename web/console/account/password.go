@@ -1,0 +1,40 @@
+package account
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
+	view "github.com/shelflife/shelflife/views/account"
+	"github.com/shelflife/shelflife/views/ui"
+	"github.com/shelflife/shelflife/web/console"
+)
+
+func (p pages) showAccount(c echo.Context) error {
+	return console.Render(c, view.Account(ui.Form{}))
+}
+
+// changePassword ends every session, and then starts a new one for this browser.
+func (p pages) changePassword(c echo.Context) error {
+	ctx := c.Request().Context()
+	own := access.Credentials{Name: console.Actor(c), Password: c.FormValue("current"), Address: c.RealIP()}
+	_, err := p.access.Verify(ctx, own)
+	if problem.HasCode(err, "wrong_password") {
+		err = problem.Invalid("wrong_password", "That is not your current password.").On("current")
+	}
+	if err != nil {
+		return console.Refuse(c, err, view.Account)
+	}
+
+	own.Password = c.FormValue("password")
+	if err := p.access.SetPassword(ctx, own.Name, own.Name, own.Password); err != nil {
+		return console.Refuse(c, err, view.Account)
+	}
+	secret, err := p.access.SignIn(ctx, own)
+	if err != nil {
+		return err
+	}
+	console.SetSession(c, secret)
+	return console.Done(c, "/account", i18n.Say("Your password has been changed, and your other browsers signed out."))
+}

@@ -1,0 +1,121 @@
+// Package console is the frame that the staff's pages hang in: who is signed
+// in, what they may do, and how pages and errors reach the browser. Each area
+// of pages is a package below it.
+package console
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/views/static"
+	"github.com/shelflife/shelflife/web"
+)
+
+// Config is what every page depends on.
+type Config struct {
+	Access       *access.Store
+	Translations *i18n.Catalog
+	// Now reads the database's clock, and Zone returns the shop's time zone.
+	Now  func() time.Time
+	Zone func() *time.Location
+	// Mode returns the label of a demo or embedded installation.
+	Mode func() i18n.Phrase
+	// URL is where users reach the console. If it is https, so are the cookies.
+	URL string
+}
+
+// Router adds pages to a listener.
+type Router struct {
+	// Alerts returns the banner for the top of a page. Set it before serving.
+	Alerts func(ctx context.Context) templ.Component
+
+	config  Config
+	mux     *web.Mux
+	origins *http.CrossOriginProtection
+	routes  []web.Route
+}
+
+// NewRouter serves the console's assets on mux, and answers its errors as
+// pages, except under jsonPrefix.
+func NewRouter(mux *web.Mux, jsonPrefix string, config Config) *Router {
+	r := &Router{config: config, mux: mux, origins: trustedOrigins(config.URL)}
+	mux.HTTPErrorHandler = func(err error, c echo.Context) {
+		if strings.HasPrefix(c.Request().URL.Path, jsonPrefix) || c.Path() == "/readyz" {
+			web.WriteProblem(err, c)
+		} else {
+			r.showFailure(err, c)
+		}
+	}
+	mux.GET("/static/:version/*", serveAsset)
+	return r
+}
+
+// Routes lists the routes so far that need a role.
+func (r *Router) Routes() []web.Route { return r.routes }
+
+// Get adds a page for those who have at least role.
+func (r *Router) Get(role access.Role, path string, handler echo.HandlerFunc) {
+	r.guard(web.Route{Method: http.MethodGet, Path: path, Role: role}, 0, handler)
+}
+
+// Post adds an action that takes a form. The form has been read when handler runs.
+func (r *Router) Post(role access.Role, path string, handler echo.HandlerFunc) {
+	r.Upload(role, path, web.DefaultBodyLimit, readingForm(handler))
+}
+
+// Upload adds an action that reads its own body, of at most bodyLimit bytes.
+func (r *Router) Upload(role access.Role, path string, bodyLimit int64, handler echo.HandlerFunc) {
+	r.guard(web.Route{Method: http.MethodPost, Path: path, Role: role}, bodyLimit, handler)
+}
+
+// Public adds a page or an action that needs no sign-in.
+func (r *Router) Public(method, path string, handler echo.HandlerFunc) {
+	r.add(method, path, web.DefaultBodyLimit, readingForm(handler))
+}
+
+func (r *Router) guard(route web.Route, bodyLimit int64, handler echo.HandlerFunc) {
+	r.routes = append(r.routes, route)
+	r.add(route.Method, route.Path, bodyLimit, func(c echo.Context) error {
+		if err := r.identify(c); err != nil {
+			return err
+		}
+		if err := viewerOf(c).Role.Require(route.Role); err != nil {
+			return err
+		}
+		return handler(c)
+	})
+}
+
+func (r *Router) add(method, path string, bodyLimit int64, handler echo.HandlerFunc) {
+	r.mux.Add(method, path, func(c echo.Context) error {
+		r.prepare(c)
+		if method == http.MethodPost {
+			if err := web.LimitBody(c, bodyLimit); err != nil {
+				return err
+			}
+			if err := r.checkOrigin(c.Request()); err != nil {
+				return err
+			}
+		}
+		return handler(c)
+	})
+}
+
+// serveAsset also answers for another release's version, since instances may
+// differ during an upgrade, but then lets no browser keep the answer.
+func serveAsset(c echo.Context) error {
+	header := c.Response().Header()
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cache-Control", "no-store")
+	if strings.HasPrefix(c.Request().URL.Path, static.Root()) {
+		header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	return echo.StaticFileHandler(c.Param("*"), static.Files)(c)
+}
