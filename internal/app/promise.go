@@ -1,0 +1,7 @@
+package app
+
+import "context"
+
+type promisePart struct{}
+
+func (a *App) startPromise(context.Context) error { return nil }

@@ -1,0 +1,5 @@
+package app
+
+import "context"
+
+func (a *App) mountSheets(context.Context) error { return nil }

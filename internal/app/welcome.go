@@ -1,0 +1,41 @@
+package app
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/settings"
+)
+
+// Welcome tells whoever started the instance how to use it.
+func (a *App) Welcome(w io.Writer) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	line := func(label, text string) { fmt.Fprintf(table, "  %s\t%s\n", label, text) }
+
+	fmt.Fprintln(table, "\nShelflife is running.", a.mode())
+	fmt.Fprintln(table)
+	line("Console", a.ConsoleURL())
+	if a.generatedPassword != "" {
+		line("Sign in", access.FirstAdmin+" / "+a.generatedPassword+"  (shown only this once)")
+	} else {
+		line("Lost password", "shelflife user reset-password "+access.FirstAdmin)
+	}
+	line("Get a product", "curl -i "+a.APIURL()+"/api/v1/products/1")
+	fmt.Fprintln(table)
+	_ = table.Flush() // serving does not depend on anyone reading this
+}
+
+// mode labels an installation that is not a production one.
+func (a *App) mode() i18n.Phrase {
+	current := a.settings.Current()
+	switch {
+	case a.config.Demo:
+		return i18n.Say("Demo: sample products and traffic, TTL %s s ± %s s", settings.Seconds(current.TTL), settings.Seconds(current.Jitter))
+	case a.db.IsSQLite():
+		return i18n.Say("Embedded mode: one machine only")
+	}
+	return i18n.Phrase{}
+}
