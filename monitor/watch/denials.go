@@ -1,0 +1,116 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	denialsInterval = 500 * time.Millisecond
+	// denialsAsked is above the 128 entries that Redis keeps by default.
+	denialsAsked = 1000
+)
+
+// denials is the ACL log as last read. Redis merges repeats into one entry and
+// raises its count, and Redis 7.0 gives entries no id, so counts are compared.
+type denials struct {
+	at     time.Time
+	counts map[denial]int64
+}
+
+// A denial is what the entries that Redis may merge have in common.
+type denial struct{ user, reason, context, object string }
+
+func denialOf(e *redis.ACLLogEntry) denial { return denial{e.Username, e.Reason, e.Context, e.Object} }
+
+// readDenials reports the attempts that an ACL has refused since the last read.
+func (s *session) readDenials(ctx context.Context) error {
+	if time.Since(s.denials.at) < denialsInterval {
+		return nil
+	}
+	return s.optionally("ACL LOG", func() error {
+		asked := time.Now()
+		entries, err := s.client.ACLLog(ctx, denialsAsked).Result()
+		if err != nil {
+			return err
+		}
+		before, now := s.denials, denials{at: time.Now(), counts: map[denial]int64{}}
+		for _, e := range entries {
+			now.counts[denialOf(e)] += e.Count
+		}
+		s.denials = now
+		if before.at.IsZero() {
+			return nil // these are from before the watch began
+		}
+
+		var findings []Finding
+		done := map[denial]bool{}
+		for _, e := range entries { // newest first
+			d, at := denialOf(e), asked.Add(-time.Duration(e.AgeSeconds*float64(time.Second)))
+			attempts := now.counts[d] - before.counts[d]
+			if attempts <= 0 && at.After(before.at.Add(10*time.Millisecond)) {
+				attempts = e.Count // its older entries have left the log
+			}
+			if !done[d] && attempts > 0 && s.aimsAtKeys(ctx, e) {
+				findings = s.addDenial(findings, e, at, int(attempts))
+			}
+			done[d] = true
+		}
+		for _, f := range findings {
+			s.report(f)
+		}
+		return nil
+	})
+}
+
+// addDenial keeps one finding for each caller and command.
+func (s *session) addDenial(findings []Finding, e *redis.ACLLogEntry, at time.Time, attempts int) []Finding {
+	caller := Caller{Known: true, User: e.Username, Addr: e.ClientInfo.Addr, Name: e.ClientInfo.Name, Command: e.ClientInfo.LastCmd}
+	key := e.Object
+	if e.Reason == "command" {
+		caller.Command, key = strings.ToLower(e.Object), ""
+	}
+	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Callers[0] == caller })
+	if i < 0 {
+		i = len(findings)
+		findings = append(findings, Finding{Kind: Blocked, Cause: caller.Command, Node: s.addr, At: at, Callers: []Caller{caller}})
+	}
+	findings[i].add(key)
+	findings[i].Count += attempts - 1
+	return findings
+}
+
+// aimsAtKeys reports whether a refused command could have harmed a watched key.
+func (s *session) aimsAtKeys(ctx context.Context, e *redis.ACLLogEntry) bool {
+	e.ClientInfo = cmp.Or(e.ClientInfo, &redis.ClientInfo{})
+	sameDB := e.ClientInfo.DB == s.config.Redis.DB
+	switch e.Reason {
+	case "key":
+		_, writes := writeNamed(e.ClientInfo.LastCmd)
+		return sameDB && strings.HasPrefix(e.Object, s.config.Prefix) && (writes || runsOthers(e.ClientInfo.LastCmd))
+	case "command":
+		command := strings.ToLower(e.Object)
+		w, writes := writeNamed(command)
+		if w.kind == Flush {
+			return sameDB || command != "flushdb"
+		}
+		return writes && sameDB && e.ClientInfo.Name != watcherName(s.config.Redis) && s.canReach(ctx, e.Username)
+	}
+	return false
+}
+
+// canReach reports whether the watched keys may be among a user's. When it is
+// the command that is refused, Redis does not record the key.
+func (s *session) canReach(ctx context.Context, user string) bool {
+	var verdict string
+	_ = s.optionally("ACL DRYRUN", func() (err error) { // in doubt, report it
+		verdict, err = s.client.ACLDryRun(ctx, user, "GET", s.config.Prefix+"1").Result()
+		return err
+	})
+	return !strings.HasSuffix(verdict, " key")
+}

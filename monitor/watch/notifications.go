@@ -1,0 +1,70 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strings"
+)
+
+const notificationsSetting = "notify-keyspace-events"
+
+// checkNotifications reads the flags where CONFIG is allowed. The canary proves
+// only that writes and deletes are announced, not expiry and eviction.
+func (s *session) checkNotifications(ctx context.Context) error {
+	flags, known := "", false
+	err := s.optionally("CONFIG GET", func() error {
+		settings, err := s.client.ConfigGet(ctx, notificationsSetting).Result()
+		flags, known = settings[notificationsSetting]
+		return err
+	})
+	if err != nil || !known || sufficient(flags) {
+		return err
+	}
+
+	s.probe.obstacle = s.notificationsOff(flags, fmt.Sprintf("%s is %q", notificationsSetting, flags))
+	if !s.config.EnableNotifications {
+		return nil
+	}
+	return s.optionally("CONFIG SET", func() error {
+		if s.probe.deaf > 0 {
+			return nil // it did not help the first time
+		}
+		if err := s.client.ConfigSet(ctx, notificationsSetting, completed(flags)).Err(); err != nil {
+			s.config.Log.Warn("cannot switch keyspace notifications on", "node", s.addr, "error", err)
+			return err
+		}
+		s.config.Log.Info("switched keyspace notifications on", "node", s.addr, "were", flags)
+		// At start nothing has been missed, unless the provider answers OK and
+		// changes nothing.
+		s.probe.obstacle.doubtful = s.sight.status().ProvedAt.IsZero()
+		return nil
+	})
+}
+
+// sufficient reports whether the flags announce every removal, and every write
+// of a string. "A" is all classes of event.
+func sufficient(flags string) bool {
+	flags = strings.Replace(flags, "A", "g$xe", 1)
+	return !strings.ContainsFunc("Kg$xe", func(flag rune) bool { return !strings.ContainsRune(flags, flag) })
+}
+
+// completed returns "KA" and those of the flags that it does not imply, which
+// other subscribers may need.
+func completed(flags string) string {
+	return "KA" + strings.Map(func(flag rune) rune {
+		if strings.ContainsRune("KAg$lshzxetd", flag) {
+			return -1
+		}
+		return flag
+	}, flags)
+}
+
+func (s *session) notificationsOff(flags, detail string) *obstacle {
+	host, port, _ := net.SplitHostPort(s.addr)
+	cli := "redis-cli -h " + host + " -p " + port
+	if s.config.Redis.TLSConfig != nil {
+		cli += " --tls"
+	}
+	return &obstacle{cause: NotificationsOff, detail: detail, fix: cli + " CONFIG SET " + notificationsSetting + " " + completed(flags)}
+}
