@@ -1,0 +1,172 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Options say how to apply a draft.
+type Options struct {
+	// Actor, if not empty, replaces the draft's author.
+	Actor string
+	// Confirm accepts the guards' warnings.
+	Confirm bool
+	// SkipErrors leaves out faulty rows, instead of refusing the batch. An undo always does.
+	SkipErrors bool
+	// PublishNow is nil to follow the shop's setting; for an undo, nil means yes
+	// wherever that is allowed.
+	PublishNow *bool
+	// Patience is how long to wait before returning a batch that is still
+	// Applying. Zero means until it is done.
+	Patience time.Duration
+
+	// unattended says that nobody will come back to look at a draft.
+	unattended bool
+}
+
+// Apply carries out a draft, whole or not at all. Applying it again does
+// nothing, and returns it. Faulty or unconfirmed rows give a *Refusal, and the
+// batch stays a draft. Once begun, an apply goes on even if ctx ends.
+func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, error) {
+	var impatient <-chan time.Time
+	if options.Patience > 0 {
+		impatient = time.After(options.Patience)
+	}
+	var done <-chan error
+	for {
+		b, err := s.Get(ctx, id)
+		switch {
+		case err != nil || b.State.Committed():
+			return b, err
+		case b.State == Discarded:
+			return b, problem.Conflict("batch_discarded", "Batch %s was discarded, so it cannot be applied.", number(id))
+		case b.State.Pending():
+			if done, err = s.start(ctx, b, options); err != nil {
+				return b, err
+			}
+		}
+		var poll <-chan time.Time
+		if done == nil { // someone else is at work on it
+			poll = time.After(pollEvery)
+		}
+		select {
+		case <-poll:
+		case failure := <-done:
+			b, err = s.Get(ctx, id)
+			return b, cmp.Or(failure, err)
+		case <-impatient:
+			return s.Get(ctx, id)
+		case <-ctx.Done():
+			return b, ctx.Err()
+		}
+	}
+}
+
+// ApplyOrDiscard is Apply for a caller who shows no preview: a draft that is
+// refused is discarded, so that its key can be used for the corrected request.
+func (s *Store) ApplyOrDiscard(ctx context.Context, id int64, options Options) (Batch, error) {
+	options.unattended = true
+	b, err := s.Apply(ctx, id, options)
+	if len(problem.All(err)) > 0 {
+		err = errors.Join(err, s.discard(ctx, id, Draft, Failed))
+	}
+	return b, err
+}
+
+// Submit is Stage and then ApplyOrDiscard.
+func (s *Store) Submit(ctx context.Context, spec Spec, options Options, items ...Item) (Batch, error) {
+	if err := s.CheckSize(len(items)); err != nil {
+		return Batch{}, err
+	}
+	draft, err := s.Stage(ctx, spec, ItemsOf(items...))
+	if err != nil {
+		return Batch{}, err
+	}
+	return s.ApplyOrDiscard(ctx, draft.ID, options)
+}
+
+// start begins the apply. The channel is nil if another caller got there first.
+func (s *Store) start(ctx context.Context, b Batch, options Options) (<-chan error, error) {
+	policy := s.settings().PublishPolicy
+	if b.UndoOf != 0 {
+		options.SkipErrors = true
+		options.PublishNow = cmp.Or(options.PublishNow, new(policy.Allowed()))
+	}
+	publishNow, err := policy.Decide(options.PublishNow)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Vet(ctx, b, options); err != nil {
+		return nil, err
+	}
+	claim := inState(s.db.WithContext(ctx), b.ID, Draft, Failed).Where("attempt = ?", b.Attempt).Updates(map[string]any{
+		"state": Applying, "attempt": b.Attempt + 1, "progress": 0, "failure": nil, "touched_at": s.db.Now(),
+		"actor": cmp.Or(options.Actor, b.Actor), "publish_now": publishNow,
+	})
+	if claim.Error != nil || claim.RowsAffected == 0 {
+		return nil, claim.Error
+	}
+	b.State, b.Attempt = Applying, b.Attempt+1
+	done := make(chan error, 1)
+	s.applies.Go(func() { done <- s.run(s.background, b, options) }) //nolint:contextcheck // outlives the request
+	return done, nil
+}
+
+// run sees one attempt through, and leaves the batch in a state that says how it went.
+func (s *Store) run(ctx context.Context, b Batch, options Options) error {
+	var progress atomic.Int64
+	stop := s.keepAlive(ctx, b, &progress)
+	err := s.commitAroundConflicts(ctx, b, options, &progress)
+	stop()
+	if err == nil {
+		s.onApplied(ctx, b.ID)
+		return nil
+	}
+
+	outcome := Batch{State: Failed, Failure: errInterrupted()}
+	if problems := problem.All(err); len(problems) == 0 {
+		s.log.Error("cannot apply a batch", "batch", b.ID, "error", err)
+	} else if outcome.Failure = problems[0]; !options.unattended {
+		outcome = Batch{State: Draft}
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), heartbeatTimeout)
+	defer cancel()
+	// If this fails too, Run finds the batch stale.
+	return errors.Join(err, held(s.db.WithContext(ctx), b).Select("state", "failure").Updates(&outcome).Error)
+}
+
+// commitAroundConflicts commits, and if products have changed under the draft,
+// marks their rows and tries again without them where the options allow.
+func (s *Store) commitAroundConflicts(ctx context.Context, attempt Batch, options Options, progress *atomic.Int64) error {
+	const tries = 5
+	for range tries {
+		b, err := s.Get(ctx, attempt.ID)
+		if err != nil {
+			return err
+		}
+		if err := s.Vet(ctx, b, options); err != nil {
+			return err
+		}
+		b.State, b.Attempt = attempt.State, attempt.Attempt
+		err = s.db.Write(ctx, func(tx *gorm.DB) error { return commit{s.db, tx, b}.run(progress) })
+		if !errors.Is(err, errStale) && !errors.Is(err, gorm.ErrDuplicatedKey) {
+			return err
+		}
+		if err := s.markConflicts(ctx, b); err != nil {
+			return err
+		}
+	}
+	return problem.Conflict("batch_contended", "Other edits kept changing this batch's products, so nothing was changed. Try again.")
+}
+
+// held narrows an update to a batch that is still in the state and attempt of b.
+func held(tx *gorm.DB, b Batch) *gorm.DB {
+	return inState(tx, b.ID, b.State).Where("attempt = ?", b.Attempt)
+}

@@ -1,0 +1,123 @@
+// Package batch is the one way in which products change.
+//
+// A batch is first staged as a draft, in short transactions. The draft's rows
+// are the preview. One transaction then applies them all or none, and from
+// then on they are the products' history.
+package batch
+
+import (
+	"time"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Batch is a set of changes that happen together.
+type Batch struct {
+	ID     int64
+	Kind   Kind
+	Source Source
+	State  State
+	Actor  string
+	Note   string
+	// UndoOf is the batch that this one undoes, and UndoneBy the latest that undid it.
+	UndoOf   int64
+	UndoneBy int64
+	// SaleID, StartsAt and EndsAt are set unless Kind is Edit. A sale takes the
+	// id of the batch that plans it, when that is applied.
+	SaleID   int64
+	StartsAt *time.Time
+	EndsAt   *time.Time
+	// PublishNow says that the author would not wait for expiry.
+	PublishNow bool
+	// Fields are those that any row changes.
+	Fields catalog.Fields
+	Counts
+	// Progress is how many of Counts.Rows an apply has been through.
+	Progress int
+	// Attempt counts applies, so that one given up for dead cannot commit.
+	Attempt int
+	// Failure says why the State is Failed.
+	Failure *problem.Error `gorm:"serializer:json"`
+	// RequestKey and RequestHash are digests of Spec.Key and Spec.Request.
+	RequestKey  *string
+	RequestHash string
+	CreatedAt   time.Time
+	// TouchedAt is the last sign of life from whoever stages or applies the batch.
+	TouchedAt time.Time
+	AppliedAt *time.Time
+}
+
+// Period returns when the batch's sale runs. It is zero for an Edit.
+func (b Batch) Period() catalog.Period {
+	if b.StartsAt == nil {
+		return catalog.Period{}
+	}
+	return catalog.Period{StartsAt: *b.StartsAt, EndsAt: b.EndsAt}
+}
+
+// Kind says what a batch acts on.
+type Kind string
+
+// The kinds.
+const (
+	Edit       Kind = "edit"        // creates products, or changes their own values
+	SalePlan   Kind = "sale"        // plans a timed sale
+	SaleChange Kind = "sale_change" // corrects, adds or removes rows of one
+	SaleEnd    Kind = "sale_end"    // removes every row of one
+)
+
+// Source says how a batch was entered.
+type Source string
+
+// The sources.
+const (
+	FromForm Source = "form"
+	FromGrid Source = "grid"
+	FromRule Source = "rule"
+	FromFile Source = "file"
+	FromAPI  Source = "api"
+)
+
+// State is where a batch is in its life.
+type State string
+
+// The states.
+const (
+	Staging   State = "staging" // its rows are still being written
+	Draft     State = "draft"
+	Applying  State = "applying"
+	Applied   State = "applied" // in the database; customers may still get older values
+	Visible   State = "visible"
+	Failed    State = "failed" // nothing was changed, and it may be applied again
+	Discarded State = "discarded"
+)
+
+// Pending reports whether the batch may yet be applied or discarded.
+func (s State) Pending() bool { return s == Draft || s == Failed }
+
+// Committed reports whether the batch's changes are in the database.
+func (s State) Committed() bool { return s == Applied || s == Visible }
+
+// Counts are a batch's rows by Outcome.
+type Counts struct {
+	Changed   int
+	Created   int
+	Unchanged int
+	Repeated  int
+	Unmatched int
+	Invalid   int
+	Conflicts int
+	// Guarded and InSale count among the changed and created rows.
+	Guarded int
+	InSale  int
+}
+
+// Total returns how many products the batch changes or creates.
+func (c Counts) Total() int { return c.Changed + c.Created }
+
+// Faulty returns how many rows cannot be applied.
+func (c Counts) Faulty() int { return c.Unmatched + c.Invalid + c.Conflicts }
+
+// Rows returns how many rows there are in all.
+func (c Counts) Rows() int { return c.Total() + c.Unchanged + c.Repeated + c.Faulty() }

@@ -1,0 +1,38 @@
+package batch
+
+// replaceOffers retires the rows' present offers, and adds their new ones.
+func (c commit) replaceOffers(rows string) error {
+	retire := c.updateFromRows("shelflife_offers", []string{"until_version = r.version", "retired_by = r.batch_id"},
+		"t.sale_id = ? AND t.retired_by = 0 AND t.product_id = r.product_id AND r.old_offer <> 0 AND "+rows)
+	if err := c.tx.Exec(retire, c.SaleID).Error; err != nil {
+		return err
+	}
+	return c.tx.Exec(`INSERT INTO shelflife_offers
+		(product_id, from_version, sale_id, starts_at, ends_at, sets, price, campaign_tag, weight, flash_sale)
+		SELECT r.product_id, r.version, ?, ?, ?, r.new_offer, r.new_price, r.new_campaign_tag, r.new_weight, r.new_flash_sale
+		FROM shelflife_batch_rows r WHERE r.new_offer <> 0 AND `+rows, c.SaleID, c.StartsAt, c.EndsAt).Error
+}
+
+// updateSale brings the sale's own record in line with its offers. A sale with
+// none left has ended, and an undo that gives it some revives it.
+func (c commit) updateSale() error {
+	// The write comes first, so that two batches of one sale count in turn.
+	first := "UPDATE shelflife_sales SET ended_at = NULL, ended_by = 0 WHERE id = ?"
+	args := []any{c.SaleID}
+	if c.Kind == SalePlan {
+		first = "INSERT INTO shelflife_sales (id, name, actor, starts_at, ends_at) VALUES (?, ?, ?, ?, ?)"
+		args = append(args, c.Note, c.Actor, c.StartsAt, c.EndsAt)
+	}
+	if err := c.tx.Exec(first, args...).Error; err != nil {
+		return err
+	}
+	var live int64
+	if err := c.tx.Table("shelflife_offers").Where("sale_id = ? AND retired_by = 0", c.SaleID).Count(&live).Error; err != nil {
+		return err
+	}
+	columns := map[string]any{"products": live}
+	if live == 0 {
+		columns = map[string]any{"products": c.Changed, "ended_at": c.db.Now(), "ended_by": c.ID}
+	}
+	return c.tx.Table("shelflife_sales").Where("id = ?", c.SaleID).Updates(columns).Error
+}

@@ -1,0 +1,132 @@
+package batch
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/shelflife/shelflife/catalog"
+)
+
+// Revision is one change to a product, with the batch that made it.
+type Revision struct {
+	Row
+	Batch Batch
+}
+
+// History returns a product's changes, newest first. If beforeVersion is not
+// zero, it continues from the change that made that version.
+func (s *Store) History(ctx context.Context, productID, beforeVersion int64, limit int) ([]Revision, error) {
+	db := s.db.WithContext(ctx)
+	tx := db.Table("shelflife_batch_rows r").Select("r.*").Joins("JOIN shelflife_batches b ON b.id = r.batch_id").
+		Where("r.product_id = ? AND r.outcome IN ? AND b.state IN ?", productID, Effective(), []State{Applied, Visible})
+	if beforeVersion != 0 {
+		tx = tx.Where("r.version < ?", beforeVersion)
+	}
+	var rows []Row
+	if err := tx.Order("r.version DESC").Limit(limit).Find(&rows).Error; err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	ids := make([]int64, len(rows))
+	for i, row := range rows {
+		ids[i] = row.BatchID
+	}
+	var batches []Batch
+	if err := db.Find(&batches, ids).Error; err != nil {
+		return nil, err
+	}
+	byID := make(map[int64]Batch, len(batches))
+	for _, b := range batches {
+		byID[b.ID] = b
+	}
+	revisions := make([]Revision, len(rows))
+	for i, row := range rows {
+		revisions[i] = Revision{Row: row, Batch: byID[row.BatchID]}
+	}
+	return revisions, nil
+}
+
+// PastVersion is a product as it was stored from Since until its next version.
+// Its Offers are all that the version had, also those that have ended by now.
+type PastVersion struct {
+	catalog.Listing
+	Since time.Time
+	// Batch made the version. It is zero for a product that came from elsewhere,
+	// such as a sample or plain SQL.
+	Batch Batch
+}
+
+// Past returns a product's latest versions, at most limit, oldest first.
+func (s *Store) Past(ctx context.Context, productID int64, limit int) ([]PastVersion, error) {
+	current, err := s.products.Get(ctx, productID)
+	if err != nil {
+		return nil, err
+	}
+	revisions, err := s.History(ctx, productID, current.Version+1, limit)
+	if err != nil {
+		return nil, err
+	}
+	offers, err := s.products.PastOffers(ctx, productID)
+	if err != nil {
+		return nil, err
+	}
+
+	var versions []PastVersion
+	product := current.Product
+	add := func(since time.Time, b Batch) {
+		product.UpdatedAt = since
+		versions = append(versions, PastVersion{catalog.Listing{Product: product, Offers: offersOf(product.Version, offers)}, since, b})
+	}
+	for _, revision := range revisions {
+		product.Version = revision.Version
+		add(*revision.Batch.AppliedAt, revision.Batch)
+		if product.Version--; revision.Batch.Kind == Edit {
+			product.Values = product.With(revision.Fields, revision.Old)
+		}
+	}
+	if product.Version > 0 && len(versions) < limit {
+		add(product.CreatedAt, Batch{})
+	}
+	slices.Reverse(versions)
+	return versions, nil
+}
+
+func offersOf(version int64, all []catalog.Offer) []catalog.Offer {
+	offers := slices.DeleteFunc(slices.Clone(all), func(offer catalog.Offer) bool {
+		return version < offer.FromVersion || (offer.UntilVersion != 0 && version >= offer.UntilVersion)
+	})
+	slices.SortFunc(offers, func(a, b catalog.Offer) int { return a.StartsAt.Compare(b.StartsAt) })
+	return offers
+}
+
+// PricePoint is a price that checkout charged, or will charge, from At until
+// the next point.
+type PricePoint struct {
+	At             time.Time
+	Price, Regular catalog.Amount
+	Currency       catalog.Currency
+}
+
+// Prices turns the result of Past into the steps of a price chart. It includes
+// the starts and ends of sales that are still to come.
+func Prices(versions []PastVersion) []PricePoint {
+	var points []PricePoint
+	for i, version := range versions {
+		moments := []time.Time{version.Since}
+		for _, offer := range version.Offers {
+			if moments = append(moments, offer.StartsAt); offer.EndsAt != nil {
+				moments = append(moments, *offer.EndsAt)
+			}
+		}
+		for _, at := range moments {
+			if at.Before(version.Since) || (i+1 < len(versions) && !at.Before(versions[i+1].Since)) {
+				continue
+			}
+			values, _ := version.At(at)
+			points = append(points, PricePoint{At: at, Price: values.Price, Regular: version.Price, Currency: values.Currency})
+		}
+	}
+	return slices.CompactFunc(points, func(a, b PricePoint) bool {
+		return a.Price == b.Price && a.Regular == b.Regular && a.Currency == b.Currency
+	})
+}

@@ -1,0 +1,77 @@
+package batch
+
+import (
+	"context"
+
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Refusal is the error for a draft with rows that are faulty or, failing that,
+// unconfirmed. It unwraps to the rows' own problems.
+type Refusal struct {
+	// Rows are the first MaxRefusedRows of the Count rows at fault.
+	Rows  []Row
+	Count int
+}
+
+// MaxRefusedRows limits the rows that a Refusal carries.
+const MaxRefusedRows = 1000
+
+// NeedsConfirm reports whether the only thing missing is Options.Confirm.
+func (r *Refusal) NeedsConfirm() bool { return r.Rows[0].Guards != 0 }
+
+// Summary says in one sentence why the draft was refused.
+func (r *Refusal) Summary() i18n.Phrase {
+	if r.NeedsConfirm() {
+		return i18n.Say("%s prices need confirmation, so nothing was changed.", number(r.Count))
+	}
+	return i18n.Say("%s rows have problems, so nothing was changed.", number(r.Count))
+}
+
+func (r *Refusal) Error() string {
+	return "line " + number(r.Rows[0].Line) + ": " + r.Unwrap()[0].Error() + " (rows at fault: " + number(r.Count) + ")"
+}
+
+func (r *Refusal) Unwrap() []error {
+	var problems []error
+	for _, row := range r.Rows {
+		for _, p := range row.Objections() {
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+// Objections returns the row's problems or, if it has none, its warnings.
+func (r Row) Objections() []*problem.Error {
+	if r.Problems != nil {
+		return r.Problems
+	}
+	return r.Warnings()
+}
+
+// Vet returns the error with which Apply would refuse the draft as it stands.
+func (s *Store) Vet(ctx context.Context, b Batch, options Options) error {
+	if b.Period().OverAt(s.db.Now()) {
+		return checkPeriod(b.Period(), s.db.Now())
+	}
+	var filter RowFilter
+	var count int
+	switch {
+	case b.Faulty() > 0 && !options.SkipErrors:
+		filter, count = RowFilter{Outcomes: Faulty()}, b.Faulty()
+	case b.Guarded > 0 && !options.Confirm:
+		filter, count = RowFilter{Guarded: true}, b.Guarded
+	default:
+		return nil
+	}
+	rows, err := s.Rows(ctx, b.ID, filter, 0, min(count, MaxRefusedRows))
+	if err != nil {
+		return err
+	}
+	if len(rows) == 0 { // discarded since b was read
+		return errInterrupted()
+	}
+	return &Refusal{Rows: rows, Count: count}
+}

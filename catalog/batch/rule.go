@@ -1,0 +1,50 @@
+package batch
+
+import (
+	"context"
+	"errors"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Rule is one change for many products.
+type Rule struct {
+	Price PriceRule
+	// Set gives every product the same values, such as a tag or a status.
+	Set catalog.Patch
+}
+
+// Selection is the products that a rule acts on: all that Filter matches if it
+// is not nil, and otherwise IDs.
+type Selection struct {
+	IDs    []int64
+	Filter *catalog.Filter
+}
+
+// StageRule stages a rule over a selection.
+func (s *Store) StageRule(ctx context.Context, spec Spec, selection Selection, rule Rule) (Batch, error) {
+	item, err := rule.item()
+	if err != nil {
+		return Batch{}, err
+	}
+	ids := selection.IDs
+	if selection.Filter != nil {
+		if ids, err = s.products.IDs(ctx, *selection.Filter, s.MaxRows()+1); err != nil {
+			return Batch{}, err
+		}
+	}
+	if err := s.CheckSize(len(ids)); err != nil {
+		return Batch{}, err
+	}
+	return s.Stage(ctx, spec, forEach(ids, item))
+}
+
+// item checks the rule, and returns it as an item that lacks only a product.
+func (r Rule) item() (Item, error) {
+	price, err := r.Price.compile()
+	if err = errors.Join(err, r.Set.Check()); err == nil && price == nil && len(r.Set) == 0 {
+		err = problem.Invalid("empty_rule", "Choose at least one thing to change.")
+	}
+	return Item{Set: r.Set, price: price}, err
+}

@@ -1,0 +1,142 @@
+package batch
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"iter"
+	"time"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// Spec describes a batch, apart from its items.
+type Spec struct {
+	Actor  string
+	Source Source
+	// Note is the author's own words, and a sale's name.
+	Note string
+	Mode Mode
+	// Currency is given to new products that name none.
+	Currency string
+	// Either of StartsAt and EndsAt makes the batch a timed sale. Without the
+	// first it starts at once; without the second it runs until it is ended.
+	StartsAt, EndsAt *time.Time
+	// Key makes a request safe to repeat: while the actor has a batch staged
+	// under this key, staging returns that batch. Request is what was asked, or a
+	// hash of it. The same key with another Request is refused.
+	Key, Request string
+
+	kind           Kind
+	undoOf, saleID int64
+}
+
+// Mode says what to do with an item according to whether its product exists.
+type Mode int
+
+// The modes.
+const (
+	Update Mode = iota // change it; report it as unmatched if it does not exist
+	Create             // create it; report a conflict if it exists
+	Upsert             // change it or create it
+)
+
+// Item asks for a change to one product.
+type Item struct {
+	// Line is where the item stands in its source. Zero means its position.
+	Line int
+	// ID names the product, or else SKU does. With both, Update checks that they
+	// agree, and the other modes give the product that SKU.
+	ID  int64
+	SKU string
+	// Version, if not zero, is the version that the author saw.
+	Version int64
+	Set     catalog.Patch
+	// Problem is a fault that the source found, as one or more *problem.Error.
+	// The item is then kept only to be listed.
+	Problem error
+	// Check, if not nil, may refuse the values that the item results in.
+	Check func(next catalog.Values) *problem.Error
+	// LeaveSale takes the product out of the sale, in StageSaleChange.
+	LeaveSale bool
+
+	price *repricer
+	undo  *Row
+}
+
+// Items is a stream of items. An error in it abandons the batch.
+type Items = iter.Seq2[Item, error]
+
+// ItemsOf streams items that are already in memory.
+func ItemsOf(items ...Item) Items {
+	return func(yield func(Item, error) bool) {
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}
+}
+
+// MaxNoteLength limits Spec.Note, in characters.
+const MaxNoteLength = 255
+
+// header checks the spec, and returns the batch that it begins.
+func (spec Spec) header(now time.Time) (Batch, error) {
+	b := Batch{
+		Kind: spec.kind, Source: spec.Source, State: Staging, Actor: spec.Actor,
+		UndoOf: spec.undoOf, SaleID: spec.saleID, CreatedAt: now, TouchedAt: now,
+	}
+	if spec.Key != "" {
+		b.RequestKey, b.RequestHash = new(spec.requestKey()), hashOf(spec.Request)
+	}
+	var problems []error
+	var err *problem.Error
+	if b.Note, err = catalog.ParseLine(spec.Note, MaxNoteLength); err != nil {
+		problems = append(problems, err.On("note"))
+	}
+	if spec.StartsAt == nil && spec.EndsAt == nil {
+		b.Kind = Edit
+		return b, errors.Join(problems...)
+	}
+
+	if b.Kind == "" {
+		b.Kind = SalePlan
+	}
+	stored := func(t time.Time) *time.Time { return new(t.UTC().Truncate(time.Microsecond)) }
+	if b.StartsAt = &now; spec.StartsAt != nil {
+		b.StartsAt = stored(*spec.StartsAt)
+	}
+	if spec.EndsAt != nil {
+		b.EndsAt = stored(*spec.EndsAt)
+	}
+	if spec.Mode != Update {
+		problems = append(problems, problem.Invalid("sale_creates", "A timed sale cannot create products.").On("starts_at"))
+	}
+	return b, errors.Join(append(problems, checkPeriod(b.Period(), now))...)
+}
+
+func checkPeriod(period catalog.Period, now time.Time) error {
+	const yearsAhead = 10
+	horizon := now.AddDate(yearsAhead, 0, 0)
+	tooFar := problem.Invalid("out_of_range", "This is more than ten years from now.")
+	switch {
+	case period.OverAt(now):
+		return problem.Invalid("sale_over", "The sale's end has already passed.").On("ends_at")
+	case period.OverAt(period.StartsAt):
+		return problem.Invalid("sale_backwards", "The sale must end after it starts.").On("ends_at")
+	case period.StartsAt.After(horizon) || period.StartsAt.Before(now.AddDate(-yearsAhead, 0, 0)):
+		return tooFar.On("starts_at")
+	case period.EndsAt != nil && period.EndsAt.After(horizon):
+		return tooFar.On("ends_at")
+	}
+	return nil
+}
+
+func (spec Spec) requestKey() string { return hashOf(spec.Actor + "\x00" + spec.Key) }
+
+func hashOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
