@@ -1,0 +1,133 @@
+// Package redisacl writes the Redis users under which nobody, Shelflife
+// included, can remove a cache entry.
+package redisacl
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/shelflife/shelflife/monitor/watch"
+)
+
+// Config says which keys to protect. A password that is left empty is generated.
+type Config struct {
+	Prefix string
+	DB     int
+	// TeamPrefix begins the other team's own keys. Empty means "team:".
+	TeamPrefix string
+
+	ServicePassword, WatcherPassword, TeamPassword string
+
+	// NoTrace withholds MONITOR, which shows every value on the server.
+	NoTrace bool
+	// EnableNotifications grants CONFIG SET, which can change any setting.
+	EnableNotifications bool
+}
+
+// A User is one Redis account.
+type User struct {
+	Name, Password string
+	// Rules are the words of ACL SETUSER, with a selector as one word.
+	Rules []string
+}
+
+// String returns the user as a line of redis.conf, or of an ACL file.
+func (u User) String() string {
+	return fmt.Sprintf("user %s reset on >%s %s", u.Name, u.Password, strings.Join(u.Rules, " "))
+}
+
+// Command returns the ACL SETUSER command that makes the user, for redis-cli to
+// read on its standard input.
+func (u User) Command() string {
+	return fmt.Sprintf("ACL SETUSER %s reset on '>%s' '%s'", u.Name, u.Password, strings.Join(u.Rules, "' '"))
+}
+
+// Accounts are the users of one installation.
+type Accounts struct {
+	// Service serves customers. Its only write is SETEX.
+	Service User
+	// Watcher reads events and TTLs, and writes only its canary.
+	Watcher User
+	// Team is a template for everyone else: free with keys of its own, and
+	// read-only on the cache.
+	Team User
+}
+
+// All returns the three users.
+func (a Accounts) All() []User { return []User{a.Service, a.Watcher, a.Team} }
+
+// Users returns the accounts for a configuration.
+func Users(c Config) (Accounts, error) {
+	c.TeamPrefix = cmp.Or(c.TeamPrefix, "team:")
+	if err := c.validate(); err != nil {
+		return Accounts{}, err
+	}
+	entries, team := watch.Pattern(c.Prefix), watch.Pattern(c.TeamPrefix)
+
+	// A script must find its command and all its keys in one selector.
+	service := append([]string{"~" + entries, "~lock:{" + entries + "}"}, c.commands(
+		"get pttl scan setex eval evalsha cluster|shards")...)
+
+	watcher := []string{"%R~" + entries}
+	for _, channel := range watch.Channels(c.DB, c.Prefix) {
+		watcher = append(watcher, "&"+channel)
+	}
+	watcher = append(watcher, c.commands(
+		"psubscribe pttl scan info time client|list config|get acl|log acl|dryrun acl|users")...)
+	if !c.NoTrace {
+		watcher = append(watcher, "+monitor")
+	}
+	if c.EnableNotifications {
+		watcher = append(watcher, "+config|set")
+	}
+	watcher = append(watcher, "(~"+watch.Pattern(watch.CanaryPrefix)+" +get +setex)")
+
+	return Accounts{
+		Service: User{"shelflife", cmp.Or(c.ServicePassword, rand.Text()), service},
+		Watcher: User{"shelflife-watch", cmp.Or(c.WatcherPassword, rand.Text()), watcher},
+		Team: User{"other-team", cmp.Or(c.TeamPassword, rand.Text()),
+			[]string{"~" + team, "%R~" + entries, "&" + team, "+@all", "-@dangerous", "+info"}},
+	}, nil
+}
+
+// commands allows the named commands, and those that any client needs to
+// connect and to find its way in a cluster.
+func (c Config) commands(names string) []string {
+	names += " ping client|setname cluster|slots asking"
+	if c.DB != 0 {
+		names += " select"
+	}
+	rules := []string{"-@all"}
+	for name := range strings.FieldsSeq(names) {
+		rules = append(rules, "+"+name)
+	}
+	return rules
+}
+
+func (c Config) validate() error {
+	for _, own := range []string{c.Prefix, "lock:{" + c.Prefix, watch.CanaryPrefix} {
+		if strings.HasPrefix(own, c.TeamPrefix) || strings.HasPrefix(c.TeamPrefix, own) {
+			return fmt.Errorf("the team's prefix %q overlaps %q, and an ACL cannot take keys away", c.TeamPrefix, own)
+		}
+	}
+	if c.DB < 0 {
+		return errors.New("the database number cannot be negative")
+	}
+	for _, field := range [][2]string{
+		{"the key prefix", c.Prefix}, {"the team's prefix", c.TeamPrefix},
+		{"a password", c.ServicePassword + c.WatcherPassword + c.TeamPassword},
+	} {
+		if strings.ContainsFunc(field[1], needsQuoting) {
+			return fmt.Errorf(`%s holds a space or one of '"\(), which an ACL file cannot express`, field[0])
+		}
+	}
+	return nil
+}
+
+func needsQuoting(r rune) bool {
+	return unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune(`'"\()`, r)
+}
