@@ -1,0 +1,61 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/cachesvc"
+)
+
+// Headers are assigned under their canonical names, and constant values are
+// shared, because Header.Set would allocate for each on every hit.
+var (
+	contentType = []string{"application/json"}
+	// no-cache makes every cache downstream ask first, so none outlives the promise.
+	cacheControl = []string{"no-cache"}
+)
+
+// cacheStatuses follow RFC 9211.
+var cacheStatuses = [cachesvc.Tiers]string{
+	cachesvc.TierLocal:    "Shelflife; hit; detail=local",
+	cachesvc.TierFilter:   "Shelflife; hit; detail=filter",
+	cachesvc.TierRedis:    "Shelflife; hit; detail=redis",
+	cachesvc.TierDatabase: "Shelflife; fwd=miss",
+}
+
+// setCacheStatus says where an answer came from and, if it has an entry in
+// Redis, how many seconds that has left.
+func setCacheStatus(c echo.Context, tier cachesvc.Tier, expires time.Time) {
+	status := cacheStatuses[tier]
+	if !expires.IsZero() {
+		ttl := "; ttl="
+		if tier == cachesvc.TierDatabase {
+			ttl = "; stored; ttl="
+		}
+		status += ttl + strconv.Itoa(int(time.Until(expires)/time.Second))
+	}
+	c.Response().Header()["Cache-Status"] = []string{status}
+}
+
+// writeHeader answers 200, or 304 if the client has this body already, and
+// reports whether the body is wanted.
+func writeHeader(c echo.Context, etag string, length int) (wanted bool) {
+	header := c.Response().Header()
+	header["Etag"] = []string{etag}
+	header["Cache-Control"] = cacheControl
+	// An ETag holds quotes only at its ends, so this finds it in a list, weak or strong.
+	matches := func(tags string) bool { return tags == "*" || strings.Contains(tags, etag) }
+	if slices.ContainsFunc(c.Request().Header["If-None-Match"], matches) {
+		c.Response().WriteHeader(http.StatusNotModified)
+		return false
+	}
+	header["Content-Type"] = contentType
+	header["Content-Length"] = []string{strconv.Itoa(length)}
+	c.Response().WriteHeader(http.StatusOK)
+	return c.Request().Method != http.MethodHead
+}
