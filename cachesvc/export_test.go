@@ -1,0 +1,13 @@
+package cachesvc
+
+import "time"
+
+// AsIfClockWere returns entry as a host whose clock is off by skew would have written it.
+func (c *Cache[K, V]) AsIfClockWere(skew time.Duration, id K, entry []byte) ([]byte, error) {
+	h, _, data, err := stored{raw: entry}.header(c.owner)
+	h.filled = h.filled.Add(skew)
+	return seal(c.Key(id), h, data), err
+}
+
+// FadeHotKeys does now what happens every half-life.
+func (c *Cache[K, V]) FadeHotKeys() { c.hot.fade(time.Now()) }
