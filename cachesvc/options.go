@@ -65,7 +65,7 @@ func DefaultLimits() Limits {
 func (l Limits) Validate() error {
 	switch {
 	case l.LocalBytes < 0:
-		return badSetting("LocalBytes", "must be 0 or more, not %d", l.LocalBytes)
+		return badSetting("LocalBytes", "must be 0 or more")
 	case l.RedisTimeout <= 0:
 		return badSetting("RedisTimeout", "must be more than 0, not %v", l.RedisTimeout)
 	case l.LeaseWait < 0:
