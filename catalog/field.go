@@ -3,6 +3,7 @@ package catalog
 import (
 	"iter"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -35,6 +36,14 @@ const (
 var fieldNames = [...]string{
 	"sku", "name", "description", "price", "currency", "floor_price",
 	"campaign_tag", "weight", "flash_sale", "attributes", "status",
+}
+
+// FieldNamed returns the field whose String is name.
+func FieldNamed(name string) (field Fields, ok bool) {
+	if i := slices.Index(fieldNames[:], name); i >= 0 {
+		return 1 << i, true
+	}
+	return 0, false
 }
 
 // Has reports whether f holds any of fields.

@@ -11,6 +11,9 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
+// CodeNotEmpty is the code of Seed's refusal.
+const CodeNotEmpty = "catalog_not_empty"
+
 // Seed adds sample products with ids 1 to count to an empty catalogue, all or
 // none. If progress is not nil, it is told how many have been added so far.
 func (s *Store) Seed(ctx context.Context, count int, progress func(done int)) error {
@@ -28,7 +31,7 @@ func (s *Store) Seed(ctx context.Context, count int, progress func(done int)) er
 			return err
 		}
 		if len(existing) > 0 {
-			return problem.Conflict("catalog_not_empty", "The catalogue already has products, so no samples were added.")
+			return problem.Conflict(CodeNotEmpty, "The catalogue already has products, so no samples were added.")
 		}
 		now := s.db.Now()
 		for done := 0; done < count; {

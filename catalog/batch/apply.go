@@ -94,16 +94,8 @@ func (s *Store) Submit(ctx context.Context, spec Spec, options Options, items ..
 
 // start begins the apply. The channel is nil if another caller got there first.
 func (s *Store) start(ctx context.Context, b Batch, options Options) (<-chan error, error) {
-	policy := s.settings().PublishPolicy
-	if b.UndoOf != 0 {
-		options.SkipErrors = true
-		options.PublishNow = cmp.Or(options.PublishNow, new(policy.Allowed()))
-	}
-	publishNow, err := policy.Decide(options.PublishNow)
+	publishNow, err := s.Vet(ctx, b, options)
 	if err != nil {
-		return nil, err
-	}
-	if err := s.Vet(ctx, b, options); err != nil {
 		return nil, err
 	}
 	claim := inState(s.db.WithContext(ctx), b.ID, Draft, Failed).Where("attempt = ?", b.Attempt).Updates(map[string]any{
@@ -151,7 +143,7 @@ func (s *Store) commitAroundConflicts(ctx context.Context, attempt Batch, option
 		if err != nil {
 			return err
 		}
-		if err := s.Vet(ctx, b, options); err != nil {
+		if err := s.vetRows(ctx, b, options); err != nil {
 			return err
 		}
 		b.State, b.Attempt = attempt.State, attempt.Attempt

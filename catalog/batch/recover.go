@@ -86,6 +86,25 @@ func (s *Store) sweep(ctx context.Context, cutoff time.Time) error {
 	return nil
 }
 
+// Prune deletes the batches from before the given time that were never applied.
+func (s *Store) Prune(ctx context.Context, before time.Time) error {
+	db := s.db.WithContext(ctx)
+	var ids []int64
+	err := db.Model(&Batch{}).Where("state IN ? AND touched_at < ?", []State{Draft, Failed, Discarded}, before).Pluck("id", &ids).Error
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := s.discard(ctx, id, Draft, Failed, Discarded); err != nil {
+			return err
+		}
+		if err := inState(db, id, Discarded).Delete(&Batch{}).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func pause(ctx context.Context) error {
 	select {
 	case <-ctx.Done():

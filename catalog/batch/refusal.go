@@ -51,15 +51,27 @@ func (r Row) Objections() []*problem.Error {
 	return r.Warnings()
 }
 
-// Vet returns the error with which Apply would refuse the draft as it stands.
-func (s *Store) Vet(ctx context.Context, b Batch, options Options) error {
+// Vet says what Apply would do with the draft as it stands: publish it now or
+// not, or refuse it with err.
+func (s *Store) Vet(ctx context.Context, b Batch, options Options) (publishNow bool, err error) {
+	policy := s.settings().PublishPolicy
+	if b.UndoOf != 0 && options.PublishNow == nil {
+		options.PublishNow = new(policy.Allowed())
+	}
+	if publishNow, err = policy.Decide(options.PublishNow); err != nil {
+		return false, err
+	}
+	return publishNow, s.vetRows(ctx, b, options)
+}
+
+func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 	if b.Period().OverAt(s.db.Now()) {
 		return checkPeriod(b.Period(), s.db.Now())
 	}
 	var filter RowFilter
 	var count int
 	switch {
-	case b.Faulty() > 0 && !options.SkipErrors:
+	case b.Faulty() > 0 && !options.SkipErrors && b.UndoOf == 0:
 		filter, count = RowFilter{Outcomes: Faulty()}, b.Faulty()
 	case b.Guarded > 0 && !options.Confirm:
 		filter, count = RowFilter{Guarded: true}, b.Guarded

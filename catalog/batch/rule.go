@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
@@ -16,10 +17,11 @@ type Rule struct {
 }
 
 // Selection is the products that a rule acts on: all that Filter matches if it
-// is not nil, and otherwise IDs.
+// is not nil, and otherwise IDs; but none of Except.
 type Selection struct {
 	IDs    []int64
 	Filter *catalog.Filter
+	Except []int64
 }
 
 // StageRule stages a rule over a selection.
@@ -28,12 +30,17 @@ func (s *Store) StageRule(ctx context.Context, spec Spec, selection Selection, r
 	if err != nil {
 		return Batch{}, err
 	}
-	ids := selection.IDs
+	ids := slices.Clone(selection.IDs)
 	if selection.Filter != nil {
-		if ids, err = s.products.IDs(ctx, *selection.Filter, s.MaxRows()+1); err != nil {
+		if ids, err = s.products.IDs(ctx, *selection.Filter, s.MaxRows()+len(selection.Except)+1); err != nil {
 			return Batch{}, err
 		}
 	}
+	except := slices.Sorted(slices.Values(selection.Except))
+	ids = slices.DeleteFunc(ids, func(id int64) bool {
+		_, excepted := slices.BinarySearch(except, id)
+		return excepted
+	})
 	if err := s.CheckSize(len(ids)); err != nil {
 		return Batch{}, err
 	}

@@ -127,7 +127,7 @@ func (s *Store) Discard(ctx context.Context, id int64) error {
 	}
 	b, err := s.Get(ctx, id)
 	if err == nil && b.State != Discarded {
-		return problem.Conflict("batch_not_draft", "Batch %s is not a draft, so it cannot be discarded.", number(id))
+		return errNotDraft(id)
 	}
 	return err
 }
@@ -135,8 +135,13 @@ func (s *Store) Discard(ctx context.Context, id int64) error {
 func (s *Store) discard(ctx context.Context, id int64, from ...State) error {
 	db := s.db.WithContext(ctx)
 	result := inState(db, id, from...).Updates(map[string]any{"state": Discarded, "request_key": nil})
-	for last := applyChunk; result.Error == nil && result.RowsAffected > 0; last += applyChunk {
-		result = db.Where("batch_id = ? AND seq <= ?", id, last).Delete(&Row{})
+	if result.Error != nil || result.RowsAffected == 0 {
+		return result.Error
 	}
-	return result.Error
+	var last int
+	err := RowFilter{}.in(db, id).Select("COALESCE(MAX(seq), 0)").Scan(&last).Error
+	for ; err == nil && last > 0; last -= applyChunk {
+		err = db.Where("batch_id = ? AND seq BETWEEN ? AND ?", id, last-applyChunk+1, last).Delete(&Row{}).Error
+	}
+	return err
 }

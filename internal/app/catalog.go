@@ -1,9 +1,48 @@
 package app
 
-import "context"
+import (
+	"context"
 
-type catalogPart struct{}
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/sale"
+	"github.com/shelflife/shelflife/internal/problem"
+)
 
-func (a *App) openCatalog(context.Context) error { return nil }
+const demoProducts = 1000
 
-func (a *App) mountCatalog(context.Context) error { return nil }
+type catalogPart struct {
+	products *catalog.Store
+	batches  *batch.Store
+	sales    *sale.Store
+}
+
+func (a *App) openCatalog(ctx context.Context) error {
+	a.products = catalog.NewStore(a.db)
+	a.batches = batch.NewStore(a.db, a.settings.Current, a.log)
+	a.sales = sale.NewStore(a.db, a.batches)
+	if a.config.Demo {
+		if err := a.products.Seed(ctx, demoProducts, nil); err != nil && !problem.HasCode(err, catalog.CodeNotEmpty) {
+			return err
+		}
+	}
+	return nil
+}
+
+// mountCatalog comes after the cache and the promise have started, so that an
+// apply in progress at Stop can still use them.
+func (a *App) mountCatalog(context.Context) error {
+	a.onStop(a.batches.Close)
+	a.background(a.batches.Run)
+	a.retain("drafts", a.config.KeepDrafts, a.batches.Prune)
+	return nil
+}
+
+// Products returns the instance's catalogue.
+func (a *App) Products() *catalog.Store { return a.products }
+
+// Batches returns the instance's batches.
+func (a *App) Batches() *batch.Store { return a.batches }
+
+// Sales returns the instance's timed sales.
+func (a *App) Sales() *sale.Store { return a.sales }
