@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"io"
+	"net"
 	"text/tabwriter"
 
 	"github.com/shelflife/shelflife/internal/access"
@@ -24,6 +25,10 @@ func (a *App) Welcome(w io.Writer) {
 		line("Lost password", "shelflife user reset-password "+access.FirstAdmin)
 	}
 	line("Get a product", "curl -i "+a.APIURL()+"/api/v1/products/1")
+	if a.embeddedRedis != nil {
+		host, port, _ := net.SplitHostPort(a.embeddedRedis.Addr())
+		line("Raise an alert", "redis-cli -h "+host+" -p "+port+" DEL "+a.cache.Key(1))
+	}
 	fmt.Fprintln(table)
 	_ = table.Flush() // serving does not depend on anyone reading this
 }
