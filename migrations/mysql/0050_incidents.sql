@@ -16,6 +16,7 @@ CREATE TABLE shelflife_incidents (
     acknowledged_by VARCHAR(128) NOT NULL,
     resolved_at     DATETIME(6),
     resolved_by     VARCHAR(128) NOT NULL,
+    trace           TEXT NOT NULL,
     witnesses       MEDIUMTEXT NOT NULL,
     told            MEDIUMTEXT NOT NULL,
     closed          BOOLEAN NOT NULL,

@@ -16,6 +16,7 @@ CREATE TABLE shelflife_incidents (
     acknowledged_by TEXT NOT NULL,
     resolved_at     DATETIME,
     resolved_by     TEXT NOT NULL,
+    trace           TEXT NOT NULL,
     witnesses       TEXT NOT NULL,
     told            TEXT NOT NULL,
     closed          BOOLEAN NOT NULL

@@ -34,6 +34,7 @@ type Desk struct {
 	self    reporter
 	courier *courier
 	wake    chan struct{}
+	refresh chan chan struct{}
 
 	mu sync.Mutex
 	// The incidents as this instance knows them are committed, then saving, then heard.
@@ -50,6 +51,7 @@ func newDesk(ledger ledger, config Config) *Desk {
 		ledger:  ledger,
 		self:    reporter{id: rand.Text()[:10], started: ledger.now()},
 		wake:    make(chan struct{}, 1),
+		refresh: make(chan chan struct{}),
 		holding: map[group]note{},
 	}
 	d.courier = newCourier(config, ledger.now, d.takeReceipt)

@@ -33,6 +33,9 @@ type Incident struct {
 	// ResolvedBy is empty if the incident ended by itself.
 	ResolvedBy string
 
+	// Trace is the latest trace that was started from this incident.
+	Trace Trace `gorm:"serializer:json"`
+
 	// Witnesses holds each reporting instance's own account.
 	Witnesses map[string]witness `gorm:"serializer:json"`
 	// Told holds the last message that each channel accepted.

@@ -41,8 +41,13 @@ func (d *Desk) Run(ctx context.Context) {
 
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
+	var refreshed chan struct{}
 	for failing := false; ctx.Err() == nil; {
 		err := d.commit(lasting)
+		if refreshed != nil {
+			close(refreshed)
+			refreshed = nil
+		}
 		if err != nil && !failing {
 			d.config.Log.Error("cannot store incidents: keeping them in memory", "error", err)
 		}
@@ -58,6 +63,7 @@ func (d *Desk) Run(ctx context.Context) {
 		case <-ctx.Done():
 		case <-wake:
 		case <-poll.C:
+		case refreshed = <-d.refresh:
 		}
 	}
 
@@ -69,6 +75,21 @@ func (d *Desk) Run(ctx context.Context) {
 	d.courier.sending.Wait()
 	if err := d.commit(lasting); err != nil {
 		d.config.Log.Error("stopping with incidents that may not be stored", "error", err)
+	}
+}
+
+// Refresh waits, briefly, until Active reflects all that the Store holds now.
+func (d *Desk) Refresh(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, pollEvery)
+	defer cancel()
+	done := make(chan struct{})
+	select {
+	case d.refresh <- done:
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+	case <-ctx.Done():
 	}
 }
 

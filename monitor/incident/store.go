@@ -80,6 +80,11 @@ func (s *Store) Get(ctx context.Context, id int64) (Incident, error) {
 	return getIncident(s.db.WithContext(ctx), id)
 }
 
+// Prune deletes the incidents that were resolved before a time.
+func (s *Store) Prune(ctx context.Context, before time.Time) error {
+	return s.db.WithContext(ctx).Where("resolved_at < ? AND closed = ?", before, true).Delete(&Incident{}).Error
+}
+
 func getIncident(tx *gorm.DB, id int64) (Incident, error) {
 	var incident Incident
 	err := tx.Take(&incident, "id = ?", id).Error

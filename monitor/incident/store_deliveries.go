@@ -43,6 +43,11 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter) ([]Delive
 	return deliveries, err
 }
 
+// PruneDeliveries deletes the lines from before a time.
+func (s *Store) PruneDeliveries(ctx context.Context, before time.Time) error {
+	return s.db.WithContext(ctx).Where("at < ?", before).Delete(&Delivery{}).Error
+}
+
 func logDelivery(tx *gorm.DB, delivery Delivery) error {
 	return tx.Clauses(clause.OnConflict{
 		Columns: []clause.Column{{Name: "message_id"}},
