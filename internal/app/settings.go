@@ -2,20 +2,70 @@ package app
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"time"
 
+	"github.com/shelflife/shelflife/catalog/detail"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/settings"
 )
 
 // SettingsFlags are the settings until the console saves others.
-type SettingsFlags struct{}
+type SettingsFlags struct {
+	TTL           *time.Duration `name:"ttl" placeholder:"180s" help:"How long an entry lives, in whole seconds. With --demo, 30s."`
+	TTLJitter     *time.Duration `name:"ttl-jitter" placeholder:"30s" help:"How much longer or shorter an entry may live, so that entries expire apart. With --demo, 10s."`
+	MissingTTL    time.Duration  `name:"missing-ttl" default:"0s" help:"The longest life of a cached \"no such product\". 0 means half the TTL."`
+	LocalLag      time.Duration  `default:"1s" help:"How long an instance may reuse a value that it has read."`
+	RefreshAhead  int            `default:"10" help:"The last part of an entry's life, in percent, in which a read refreshes it. 0 switches that off."`
+	PublishPace   int            `default:"500" help:"How many entries a second publish now may refresh."`
+	PublishPolicy string         `default:"on-request" help:"When edits are published at once: on-request, default or never."`
+	GuardPercent  int            `default:"50" help:"The largest price change that needs no confirmation."`
+	TimeZone      string         `default:"UTC" help:"The shop's time zone, such as Asia/Shanghai."`
+}
+
+// The demo's entries expire while a newcomer is still watching.
+const (
+	demoTTL    = 30 * time.Second
+	demoJitter = 10 * time.Second
+)
+
+func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
+	s := settings.Defaults()
+	if demo {
+		s.TTL, s.Jitter = demoTTL, demoJitter
+	}
+	if f.TTL != nil {
+		s.TTL = *f.TTL
+	}
+	if f.TTLJitter != nil {
+		s.Jitter = *f.TTLJitter
+	}
+	s.MissingTTL, s.LocalLag, s.RefreshAhead = f.MissingTTL, f.LocalLag, f.RefreshAhead
+	s.PublishPace, s.PublishPolicy = f.PublishPace, settings.PublishPolicy(f.PublishPolicy)
+	s.GuardPercent, s.TimeZone = f.GuardPercent, f.TimeZone
+
+	var refusals []error
+	for _, refusal := range problem.All(s.Validate()) {
+		refusals = append(refusals, fmt.Errorf("--%w", refusal)) // a setting's name is its flag's
+	}
+	return s, errors.Join(refusals...)
+}
 
 type settingsPart struct {
 	settings *settings.Store
 }
 
-func (a *App) openSettings(ctx context.Context) (err error) {
-	if a.settings, err = settings.Open(ctx, a.db, settings.Defaults(), "v1", a.log); err != nil {
+func (a *App) openSettings(ctx context.Context) error {
+	defaults, err := a.config.SettingsFlags.defaults(a.config.Demo)
+	if err != nil {
 		return err
+	}
+	if a.settings, err = settings.Open(ctx, a.db, defaults, detail.Format, a.log); err != nil {
+		return err
+	}
+	if saved, revision := a.settings.Revision(); revision > 0 {
+		a.log.Info("settings saved in the console override the flags", "ttl", saved.TTL, "ttl_jitter", saved.Jitter, "local_lag", saved.LocalLag)
 	}
 	a.background(a.settings.Run)
 	return nil

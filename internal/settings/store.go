@@ -129,6 +129,9 @@ func (s *Store) load(tx *gorm.DB) (Settings, int64, error) {
 	return resolved, saved.Revision, err
 }
 
+// CodeStale is the problem of saving over a revision that is no longer the latest.
+const CodeStale = "stale_settings"
+
 // Save replaces the settings of the given revision, for every instance, and
 // writes each change to the audit log.
 func (s *Store) Save(ctx context.Context, next Settings, revision int64, actor string) error {
@@ -164,7 +167,7 @@ func replace(tx *gorm.DB, next Settings, revision int64) error {
 		result = tx.Where("revision = ?", revision).Updates(&row)
 	}
 	if errors.Is(result.Error, gorm.ErrDuplicatedKey) || (result.Error == nil && result.RowsAffected == 0) {
-		return problem.Conflict("stale_settings", "Someone else changed the settings after you opened this page.")
+		return problem.Conflict(CodeStale, "Someone else changed the settings after you opened this page. The audit log says how. Save again to replace their changes.")
 	}
 	return result.Error
 }

@@ -1,0 +1,82 @@
+package publish
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// Doubt is a reason why a look at Redis proves nothing, so that only the
+// ceiling holds. The empty Doubt is none.
+type Doubt string
+
+// The doubts.
+const (
+	// RedisRestarted and RedisFailedOver may both have brought back entries
+	// that a look saw gone or replaced.
+	RedisRestarted  Doubt = "restart"
+	RedisFailedOver Doubt = "failover"
+	// MixedFormats means that some instance keeps its entries under other keys.
+	MixedFormats Doubt = "formats"
+)
+
+// failoverSettles is how long after a failover some instance may still be
+// reading the old primary. Under Sentinel it keeps its role for about 11 s.
+const failoverSettles = 30 * time.Second
+
+// promiseDoubt puts the batches applied before LastsUntil in doubt.
+type promiseDoubt struct {
+	ID         int64
+	Doubt      Doubt
+	LastsUntil instant
+}
+
+// Distrust withdraws every time earlier than its ceiling, from each batch whose
+// ceiling is still ahead. Call it when Redis has restarted or failed over.
+func (p *Publisher) Distrust(ctx context.Context, doubt Doubt) error {
+	now := instantOf(p.db.Now())
+	db := p.db.WithContext(ctx)
+	if doubt == RedisFailedOver {
+		if err := db.Create(&promiseDoubt{Doubt: doubt, LastsUntil: now.add(failoverSettles)}).Error; err != nil {
+			return err
+		}
+	}
+	var open []promise
+	if err := db.Where("ceiling_at > ? AND doubt = '' AND total > 0", now).Find(&open).Error; err != nil {
+		return err
+	}
+	for _, pr := range open {
+		if err := p.db.Write(ctx, func(tx *gorm.DB) error { return p.fallBack(tx, pr, doubt) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fallBack puts a batch's rows back to its ceiling, to be confirmed then.
+func (p *Publisher) fallBack(tx *gorm.DB, pr promise, doubt Doubt) error {
+	// This takes the promise's lock first, as save does.
+	if err := tx.Model(&pr).Update("revision", gorm.Expr("revision + 1")).Error; err != nil {
+		return err
+	}
+	err := tx.Model(&promiseRow{}).Where("batch_id = ? AND visible_by <= ?", pr.BatchID, pr.Ceiling).
+		Updates(map[string]any{"state": blocked, "visible_by": pr.Ceiling, "look_at": pr.Ceiling.add(clockGrace)}).Error
+	if err != nil {
+		return err
+	}
+	if err := tx.Take(&pr, pr.BatchID).Error; err != nil {
+		return err
+	}
+	pr.Doubt, pr.Counts.Confirmed = doubt, 0
+	if err := p.schedule(tx, &pr); err != nil {
+		return err
+	}
+	return tx.Select("*").Updates(&pr).Error
+}
+
+func (p *Publisher) standingDoubt(ctx context.Context) (Doubt, error) {
+	var standing promiseDoubt
+	err := p.db.WithContext(ctx).Where("lasts_until > ?", instantOf(p.db.Now())).Limit(1).Find(&standing).Error
+	return standing.Doubt, err
+}

@@ -1,0 +1,81 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"golang.org/x/time/rate"
+	"gorm.io/gorm"
+
+	"github.com/shelflife/shelflife/internal/audit"
+	"github.com/shelflife/shelflife/internal/i18n"
+)
+
+// PublishNow asks that a batch's older entries be refreshed in place, at the
+// set pace, instead of being left to expire. It returns once the request is
+// stored. Asking again, or for a batch that is confirmed, changes nothing.
+func (p *Publisher) PublishNow(ctx context.Context, batchID int64, actor string) error {
+	if _, err := p.settings.Current().PublishPolicy.Decide(new(true)); err != nil {
+		return err
+	}
+	if _, err := p.promiseOf(ctx, batchID); err != nil {
+		return err
+	}
+	return p.db.Write(ctx, func(tx *gorm.DB) error {
+		now := instantOf(p.db.Now())
+		asked := tx.Model(&promise{}).Where("batch_id = ? AND published_at = 0 AND next_at <> 0", batchID).
+			Updates(map[string]any{"published_at": now, "published_by": actor, "next_at": now, "revision": gorm.Expr("revision + 1")})
+		if asked.Error != nil || asked.RowsAffected == 0 {
+			return asked.Error
+		}
+		id := strconv.FormatInt(batchID, 10)
+		return audit.Record(tx, audit.Entry{Actor: actor, Area: audit.Products, Subject: id, What: i18n.Say("Asked to publish batch %s now", id)})
+	})
+}
+
+// publishing is false once the settings forbid it, also for work under way.
+func (p *Publisher) publishing(pr *promise) bool {
+	return pr.PublishedAt != 0 && p.settings.Current().PublishPolicy.Allowed()
+}
+
+// refreshNext refreshes as many of a batch's older entries as the pace allows.
+// It takes those with the longest wait, so that the countdown moves at once.
+func (p *Publisher) refreshNext(ctx context.Context, pr *promise, pace *rate.Limiter) error {
+	allowed := min(int(pace.Tokens()), rowsPerLook)
+	if allowed < 1 {
+		return nil
+	}
+	var stored []promiseRow
+	err := p.db.WithContext(ctx).Where("batch_id = ? AND state = ?", pr.BatchID, blocked).
+		Order("look_at DESC").Limit(allowed).Find(&stored).Error
+	if err != nil || len(stored) == 0 {
+		return err
+	}
+	rows := slices.Clone(stored)
+	sightings, err := p.lookAt(ctx, pr, rows)
+	if err != nil {
+		return err
+	}
+	var older []int64
+	for i := range rows {
+		if rows[i].isOlder(sightings[i]) {
+			older, rows[i].Refreshed = append(older, rows[i].ProductID), true
+		}
+	}
+	pace.ReserveN(time.Now(), len(older))
+	fillErr := p.cache.Refresh(ctx, older)
+	if _, err := p.lookAt(ctx, pr, rows); err != nil {
+		return err
+	}
+	// What is still in the way goes to the back of the queue.
+	retryAt := instantOf(p.db.Now()).add(retryPause)
+	for i := range rows {
+		if rows[i].State == blocked {
+			rows[i].LookAt, rows[i].Refreshed = min(rows[i].LookAt, retryAt), false
+		}
+	}
+	return errors.Join(fillErr, p.record(ctx, pr, stored, rows))
+}

@@ -1,0 +1,119 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/shelflife/shelflife/catalog/batch"
+)
+
+const (
+	tick = 200 * time.Millisecond
+	// adoptEvery is how soon a batch is found whose instance died just after
+	// applying it.
+	adoptEvery = time.Second
+	// batchesPerRound bounds memory. Those that have waited longest go first.
+	batchesPerRound = 1000
+	idsPerQuery     = 500
+)
+
+// Run looks, refreshes and confirms for all batches, until ctx ends. Two at
+// once would do no harm, but would double the pace of publish now.
+func (p *Publisher) Run(ctx context.Context) {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	pace := rate.NewLimiter(0, 0)
+	adopting := rate.Sometimes{Interval: adoptEvery}
+	complaining := rate.Sometimes{Interval: 10 * time.Second}
+	for ctx.Err() == nil {
+		var adoptErr error
+		adopting.Do(func() { adoptErr = p.adopt(ctx) })
+		more, err := p.round(ctx, pace)
+		if err = errors.Join(adoptErr, err); err != nil && ctx.Err() == nil {
+			complaining.Do(func() { p.log.Warn("batches are waiting to be published or confirmed", "error", err) })
+		}
+		if !more {
+			select {
+			case <-ctx.Done():
+			case <-ticker.C:
+			}
+		}
+	}
+}
+
+// round gives one step to each batch that has work due. more says that one of
+// them could go straight on.
+func (p *Publisher) round(ctx context.Context, pace *rate.Limiter) (more bool, firstErr error) {
+	perSecond := p.settings.Current().PublishPace
+	pace.SetLimit(rate.Limit(perSecond))
+	pace.SetBurst(perSecond/2 + 1)
+
+	var due []promise
+	err := p.db.WithContext(ctx).Where("next_at BETWEEN 1 AND ?", instantOf(p.db.Now())).
+		Order("next_at").Limit(batchesPerRound).Find(&due).Error
+	if err != nil {
+		return false, err
+	}
+	for i := range due {
+		left, err := p.step(ctx, &due[i], pace)
+		more = more || left && err == nil
+		if firstErr == nil && !errors.Is(err, errOvertaken) {
+			firstErr = err
+		}
+	}
+	return more, firstErr
+}
+
+func (p *Publisher) step(ctx context.Context, pr *promise, pace *rate.Limiter) (more bool, err error) {
+	revision := pr.Revision
+	if more, err = p.lookAtNext(ctx, pr); err != nil {
+		return false, err
+	}
+	if p.publishing(pr) && !pr.done() {
+		return more, p.refreshNext(ctx, pr, pace)
+	}
+	if pr.Revision == revision {
+		// Nothing was due after all, so work out when something will be.
+		pr.Unanswered = false
+		err = p.save(ctx, pr, nil)
+	}
+	return more, err
+}
+
+// adopt mends what a crash can leave: an applied batch with no promise, and a
+// confirmed one that was not marked visible.
+func (p *Publisher) adopt(ctx context.Context) error {
+	for after := int64(0); ; {
+		ids, err := p.batches.InState(ctx, batch.Applied, after, idsPerQuery)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		var underWay []int64
+		err = p.db.WithContext(ctx).Model(&promise{}).Where("batch_id IN ? AND next_at <> 0", ids).Pluck("batch_id", &underWay).Error
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			if after = id; slices.Contains(underWay, id) {
+				continue
+			}
+			pr, err := p.promiseOf(ctx, id)
+			if err == nil && pr.done() {
+				err = p.batches.MarkVisible(ctx, id)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// Pending counts the products whose promises are not yet confirmed.
+func (p *Publisher) Pending(ctx context.Context) (n int, err error) {
+	err = p.db.WithContext(ctx).Model(&promise{}).Where("next_at > 0").Select("COALESCE(SUM(total - confirmed), 0)").Scan(&n).Error
+	return n, err
+}

@@ -1,0 +1,138 @@
+// Package drift samples cached entries against the database, and reports the
+// differences that no batch explains: a SQL script that went round the console,
+// or a stranger's SETEX. It only reads; every difference heals by expiry.
+package drift
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/catalog/detail"
+	"github.com/shelflife/shelflife/catalog/publish"
+)
+
+// Config is what an Auditor works with.
+type Config struct {
+	Cache *detail.Cache
+	// Load reads the database as a fill would.
+	Load     func(ctx context.Context, ids []int64) (map[int64]detail.Row, error)
+	Promises *publish.Publisher
+	// PerSecond is how many entries are sampled each second, in one query.
+	PerSecond int
+	// Now reads the database's clock.
+	Now     func() time.Time
+	OnDrift func(Drift)
+	Log     *slog.Logger
+}
+
+// Drift is entries of one sample that differ from the database.
+type Drift struct {
+	ProductIDs []int64
+	// HealsBy is when the last of them will be out of every instance.
+	HealsBy time.Time
+}
+
+// Auditor walks round and round the cached entries.
+type Auditor struct {
+	config Config
+	cursor string
+	queued []int64
+	// reported holds the fill time of each entry that was reported, so that an
+	// entry counts once however often the walk passes it.
+	reported *otter.Cache[int64, time.Time]
+}
+
+const (
+	maxRemembered = 10_000
+	// keysPerScan is large, so that the walk gets past other teams' keys.
+	keysPerScan   = 500
+	sampleTimeout = 5 * time.Second
+)
+
+// New returns an Auditor. One instance at a time should run it.
+func New(config Config) *Auditor {
+	return &Auditor{config: config, reported: otter.Must(&otter.Options[int64, time.Time]{MaximumSize: maxRemembered})}
+}
+
+// Run takes a sample every second, until ctx ends.
+func (a *Auditor) Run(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+		// Outages raise incidents of their own.
+		if err := a.sample(ctx); err != nil && ctx.Err() == nil {
+			a.config.Log.Debug("cannot sample entries for drift", "error", err)
+		}
+	}
+}
+
+func (a *Auditor) sample(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, sampleTimeout)
+	defer cancel()
+	ids, err := a.nextIDs(ctx)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	// Redis is read first, so that an honest entry is never newer than its row.
+	inspected := a.config.Now()
+	entries, err := a.config.Cache.Inspect(ctx, ids)
+	if err != nil {
+		return err
+	}
+	rows, err := a.config.Load(ctx, ids)
+	if err != nil {
+		return err
+	}
+	now := a.config.Now()
+
+	var drift Drift
+	var longest time.Duration
+	for i, id := range ids {
+		entry, row := entries[i], rows[id]
+		if filled, _ := a.reported.GetIfPresent(id); !entry.Cached || filled.Equal(entry.FilledAt) || Agree(entry, row, now) {
+			continue
+		}
+		var explained bool
+		if explained, err = a.config.Promises.Explains(ctx, id, entry.Version, row.Version, inspected); err != nil {
+			break
+		}
+		if !explained {
+			a.reported.Set(id, entry.FilledAt)
+			drift.ProductIDs, longest = append(drift.ProductIDs, id), max(longest, entry.TTL)
+		}
+	}
+	if len(drift.ProductIDs) > 0 {
+		drift.HealsBy = now.Add(longest + a.config.Cache.Lifetimes().LocalLag)
+		a.config.OnDrift(drift)
+	}
+	return err
+}
+
+func (a *Auditor) nextIDs(ctx context.Context) ([]int64, error) {
+	if len(a.queued) == 0 {
+		var err error
+		if a.queued, a.cursor, err = a.config.Cache.Scan(ctx, a.cursor, max(keysPerScan, a.config.PerSecond)); err != nil {
+			return nil, err
+		}
+	}
+	n := min(len(a.queued), a.config.PerSecond)
+	ids := a.queued[:n]
+	a.queued = a.queued[n:]
+	return ids, nil
+}
+
+// Agree reports whether a cached entry gives customers, at the given time, what
+// a fill from row would. A product that does not exist has the zero row.
+func Agree(entry cachesvc.Entry[*detail.Product], row detail.Row, at time.Time) bool {
+	if entry.Version != row.Version || entry.Found != (row.Value != nil) {
+		return false
+	}
+	return !entry.Found || entry.Value.At(at).ETag == row.Value.At(at).ETag
+}
