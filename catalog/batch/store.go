@@ -120,6 +120,11 @@ func (s *Store) MarkVisible(ctx context.Context, id int64) error {
 	return inState(s.db.WithContext(ctx), id, Applied).Update("state", Visible).Error
 }
 
+// MarkApplied takes MarkVisible back, for when older values may have returned.
+func (s *Store) MarkApplied(ctx context.Context, id int64) error {
+	return inState(s.db.WithContext(ctx), id, Visible).Update("state", Applied).Error
+}
+
 // inState narrows an update to a batch that is still as the caller last saw it.
 func inState(tx *gorm.DB, id int64, states ...State) *gorm.DB {
 	return tx.Model(&Batch{}).Where("id = ? AND state IN ?", id, states)
