@@ -29,6 +29,9 @@ func StartMariaDB(t testing.TB, options ...string) *MySQLServer {
 	t.Helper()
 	server := startMariaDB(t, options)
 	t.Cleanup(server.remove)
+	// A new data directory does not survive a crash until it has been flushed once.
+	server.Terminate()
+	server.Restart(t)
 	return server
 }
 
