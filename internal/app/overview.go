@@ -1,5 +1,12 @@
 package app
 
-import "context"
+import (
+	"context"
 
-func (a *App) mountOverview(context.Context) error { return nil }
+	"github.com/shelflife/shelflife/web/console/auditlog"
+)
+
+func (a *App) mountOverview(context.Context) error {
+	auditlog.Pages{DB: a.db, Products: a.products, Batches: a.batches}.Mount(a.console)
+	return nil
+}
