@@ -150,9 +150,12 @@ func (a *App) Run(ctx context.Context) error {
 // APIURL is where this instance answers customers.
 func (a *App) APIURL() string { return a.apiServer.URL() }
 
+// ConsoleListenerURL is where this instance answers staff and machines.
+func (a *App) ConsoleListenerURL() string { return a.consoleServer.URL() }
+
 // ConsoleURL is where users reach the console, with no slash at the end.
 func (a *App) ConsoleURL() string {
-	return cmp.Or(strings.TrimRight(a.config.ConsoleURL, "/"), a.consoleServer.URL())
+	return cmp.Or(strings.TrimRight(a.config.ConsoleURL, "/"), a.ConsoleListenerURL())
 }
 
 // Routes lists the routes of the console and of the admin API that need a role.

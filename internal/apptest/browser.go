@@ -33,7 +33,7 @@ type Browser struct {
 func (i *Instance) Browse(role access.Role, lang i18n.Lang) *Browser {
 	i.t.Helper()
 	i.addUser(role)
-	b := OpenBrowser(i.t, i.ConsoleURL(), lang)
+	b := OpenBrowser(i.t, i.ConsoleListenerURL(), lang)
 	b.Visit("/sign-in?next=/account")
 	b.Type("[name=name]", string(role))
 	b.Type("[name=password]", Password)

@@ -38,7 +38,7 @@ func (i *Instance) Machine(role access.Role) *Client {
 	i.t.Helper()
 	secret, err := i.Access().CreateToken(i.t.Context(), "test", string(role), role)
 	testserver.Must(i.t, err)
-	client := NewClient(i.t, i.ConsoleURL())
+	client := NewClient(i.t, i.ConsoleListenerURL())
 	client.Header.Set("Authorization", "Bearer "+secret)
 	return client
 }
@@ -46,7 +46,7 @@ func (i *Instance) Machine(role access.Role) *Client {
 // Visitor returns a client that acts as a browser on the console's pages, and
 // has not signed in.
 func (i *Instance) Visitor() *Client {
-	client := NewClient(i.t, i.ConsoleURL())
+	client := NewClient(i.t, i.ConsoleListenerURL())
 	client.http.Jar, _ = cookiejar.New(nil) // it cannot fail
 	client.Header.Set("Sec-Fetch-Site", "same-origin")
 	return client
