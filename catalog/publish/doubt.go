@@ -33,8 +33,36 @@ type promiseDoubt struct {
 }
 
 // Distrust withdraws every time earlier than its ceiling, from each batch whose
-// ceiling is still ahead. Call it when Redis has restarted or failed over.
-func (p *Publisher) Distrust(ctx context.Context, doubt Doubt) error {
+// ceiling is still ahead. Call it when Redis has restarted or failed over. It
+// does not wait for the work, which is RunDoubts's.
+func (p *Publisher) Distrust(doubt Doubt) {
+	select {
+	case p.doubts <- doubt:
+	default: // those in the queue will withdraw the same times
+	}
+}
+
+// RunDoubts carries out Distrust until ctx ends. It keeps trying, since what
+// took Redis away may have taken the database too.
+func (p *Publisher) RunDoubts(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case doubt := <-p.doubts:
+			for err := p.withdraw(ctx, doubt); err != nil; err = p.withdraw(ctx, doubt) {
+				p.log.Debug("cannot withdraw promised times", "error", err)
+				select {
+				case <-ctx.Done():
+					return
+				case <-time.After(retryPause):
+				}
+			}
+		}
+	}
+}
+
+func (p *Publisher) withdraw(ctx context.Context, doubt Doubt) error {
 	now := instantOf(p.db.Now())
 	db := p.db.WithContext(ctx)
 	if doubt == RedisFailedOver {
@@ -43,11 +71,16 @@ func (p *Publisher) Distrust(ctx context.Context, doubt Doubt) error {
 		}
 	}
 	var open []promise
-	if err := db.Where("ceiling_at > ? AND doubt = '' AND total > 0", now).Find(&open).Error; err != nil {
+	if err := db.Where("ceiling_at > ? AND total > 0", now).Find(&open).Error; err != nil {
 		return err
 	}
 	for _, pr := range open {
-		if err := p.db.Write(ctx, func(tx *gorm.DB) error { return p.fallBack(tx, pr, doubt) }); err != nil {
+		if pr.Doubt == "" {
+			if err := p.db.Write(ctx, func(tx *gorm.DB) error { return p.fallBack(tx, pr, doubt) }); err != nil {
+				return err
+			}
+		}
+		if err := p.batches.MarkApplied(ctx, pr.BatchID); err != nil {
 			return err
 		}
 	}

@@ -83,7 +83,7 @@ func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) 
 	}
 	// Telling before storing means that a crash repeats the news, and loses none.
 	if late.HealsBy = healsBy.time(); len(late.ProductIDs) > 0 {
-		p.onLate(ctx, late)
+		p.onLate(late)
 	}
 	return sightings, nil
 }

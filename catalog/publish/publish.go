@@ -38,7 +38,7 @@ type Config struct {
 	// ExpirySlack is how long a key may outlive its PTTL: zero for real Redis.
 	ExpirySlack time.Duration
 	// OnLate hears of broken promises, at least once each.
-	OnLate func(context.Context, Lateness)
+	OnLate func(Lateness)
 }
 
 // Lateness is products whose older entries outlived the promised time.
@@ -57,10 +57,12 @@ type Publisher struct {
 	settings *settings.Store
 	log      *slog.Logger
 	slack    time.Duration
-	onLate   func(context.Context, Lateness)
+	onLate   func(Lateness)
+	doubts   chan Doubt
 }
 
-// New returns a Publisher. One instance at a time must call its Run.
+// New returns a Publisher. Every instance calls its RunDoubts, and one at a time
+// its Run.
 func New(config Config) *Publisher {
 	return &Publisher{
 		db:       config.DB,
@@ -70,6 +72,7 @@ func New(config Config) *Publisher {
 		log:      config.Log,
 		slack:    config.ExpirySlack + time.Millisecond, // PTTL rounds down
 		onLate:   config.OnLate,
+		doubts:   make(chan Doubt, 16),
 	}
 }
 

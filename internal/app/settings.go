@@ -22,6 +22,8 @@ type SettingsFlags struct {
 	PublishPolicy string         `default:"on-request" help:"When edits are published at once: on-request, default or never."`
 	GuardPercent  int            `default:"50" help:"The largest price change that needs no confirmation."`
 	TimeZone      string         `default:"UTC" help:"The shop's time zone, such as Asia/Shanghai."`
+
+	DriftSample int `default:"50" group:"Watcher" help:"How many entries a second are checked against the database, in one query. 0 switches the drift audit off."`
 }
 
 // The demo's entries expire while a newcomer is still watching.
@@ -55,6 +57,9 @@ func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
 type settingsPart struct {
 	settings *settings.Store
 }
+
+// Settings returns the instance's live settings.
+func (a *App) Settings() *settings.Store { return a.settings }
 
 func (a *App) openSettings(ctx context.Context) error {
 	defaults, err := a.config.SettingsFlags.defaults(a.config.Demo)

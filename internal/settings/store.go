@@ -103,7 +103,7 @@ func (s *Store) Sync(ctx context.Context) error {
 	last := s.inUse.Load()
 	next := adopted{read: time.Now(), recorded: last.recorded}
 	var err error
-	if next.Settings, next.revision, err = s.load(s.db.WithContext(ctx)); err != nil {
+	if next.Settings, next.revision, err = load(s.db.WithContext(ctx), s.defaults); err != nil {
 		return err
 	}
 	changed := next.Lifetimes != last.Lifetimes
@@ -120,10 +120,17 @@ func (s *Store) Sync(ctx context.Context) error {
 	return err
 }
 
-func (s *Store) load(tx *gorm.DB) (Settings, int64, error) {
-	saved := savedSetting{Document: s.defaults}
-	if found := tx.Find(&saved, savedID); found.Error != nil || found.RowsAffected == 0 {
-		return s.defaults, 0, found.Error
+// Read returns the saved settings, or else the defaults, for a command that
+// caches nothing.
+func Read(ctx context.Context, db *database.DB) (Settings, error) {
+	s, _, err := load(db.WithContext(ctx), Defaults())
+	return s, err
+}
+
+func load(tx *gorm.DB, defaults Settings) (Settings, int64, error) {
+	saved := savedSetting{Document: defaults}
+	if err := tx.Find(&saved, savedID).Error; err != nil {
+		return Settings{}, 0, err
 	}
 	resolved, err := saved.Document.resolve()
 	return resolved, saved.Revision, err
@@ -139,7 +146,7 @@ func (s *Store) Save(ctx context.Context, next Settings, revision int64, actor s
 		return err
 	}
 	err := s.db.Write(ctx, func(tx *gorm.DB) error {
-		last, _, err := s.load(tx)
+		last, _, err := load(tx, s.defaults)
 		if err != nil {
 			return err
 		}
