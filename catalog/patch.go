@@ -47,7 +47,7 @@ func (p Patch) Apply(current Values) (Values, error) {
 		for field := range (RequiredFields &^ given).Each() {
 			problems = append(problems, problem.Invalid("required", "A new product needs a value for %s.", field.String()).On(field.String()))
 		}
-	} else if next.Currency != current.Currency {
+	} else if next.Currency != current.Currency && !failed.Has(FieldCurrency) {
 		// The stored number would silently mean another sum.
 		stale := FieldPrice
 		if current.FloorPrice > 0 {

@@ -1,0 +1,189 @@
+package admin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/web"
+)
+
+// rowsPerAnswer limits each list of rows in one answer.
+const rowsPerAnswer = batch.MaxRefusedRows
+
+// instant is a time in RFC 3339, in UTC and always with a fraction.
+type instant time.Time
+
+func (t instant) MarshalText() ([]byte, error) {
+	return time.Time(t).UTC().AppendFormat(nil, "2006-01-02T15:04:05.000000Z"), nil
+}
+
+type batchJSON struct {
+	ID         int64       `json:"id,omitempty"`
+	State      batch.State `json:"state"`
+	Total      int         `json:"total"`
+	Visible    int         `json:"visible"`
+	VisibleBy  *instant    `json:"visible_by"`
+	Kind       batch.Kind  `json:"kind"`
+	Actor      string      `json:"actor"`
+	Note       string      `json:"note"`
+	PublishNow bool        `json:"publish_now"`
+	Counts     countsJSON  `json:"counts"`
+	Progress   *int        `json:"progress,omitempty"`
+	UndoOf     int64       `json:"undo_of,omitempty"`
+	UndoneBy   int64       `json:"undone_by,omitempty"`
+	SaleID     int64       `json:"sale_id,omitempty"`
+	StartsAt   *instant    `json:"starts_at,omitempty"`
+	EndsAt     *instant    `json:"ends_at,omitempty"`
+	AppliedAt  *instant    `json:"applied_at,omitempty"`
+	Failure    *web.Fault  `json:"failure,omitempty"`
+	Errors     []rowFault  `json:"errors,omitempty"`
+}
+
+type countsJSON struct {
+	Changed   int `json:"changed"`
+	Created   int `json:"created"`
+	Unchanged int `json:"unchanged"`
+	Repeated  int `json:"repeated"`
+	Unmatched int `json:"unmatched"`
+	Invalid   int `json:"invalid"`
+	Conflicts int `json:"conflicts"`
+	Guarded   int `json:"guarded"`
+	InSale    int `json:"in_sale"`
+}
+
+func (b Batches) describe(ctx context.Context, of batch.Batch) (batchJSON, error) {
+	answer := batchJSON{
+		ID: of.ID, State: of.State, Total: of.Total(), Kind: of.Kind, Actor: of.Actor, Note: of.Note,
+		PublishNow: of.PublishNow, Counts: countsJSON(of.Counts), UndoOf: of.UndoOf, UndoneBy: of.UndoneBy, SaleID: of.SaleID,
+		StartsAt: (*instant)(of.StartsAt), EndsAt: (*instant)(of.EndsAt), AppliedAt: (*instant)(of.AppliedAt),
+	}
+	switch {
+	case of.State == batch.Applying:
+		answer.Progress = &of.Progress
+	case of.State == batch.Failed:
+		answer.Failure = new(faultOf(of.Failure))
+	case of.State.Committed():
+		progress, err := b.Publisher.Progress(ctx, of.ID)
+		if err != nil {
+			return answer, err
+		}
+		answer.Visible, answer.VisibleBy = progress.Visible, new(instant(progress.VisibleBy))
+	}
+	if of.Faulty() == 0 {
+		return answer, nil
+	}
+	faulty, err := b.Store.Rows(ctx, of.ID, batch.RowFilter{Outcomes: batch.Faulty()}, 0, min(of.Faulty(), rowsPerAnswer))
+	answer.Errors = rowFaults(faulty)
+	return answer, err
+}
+
+type previewJSON struct {
+	batchJSON
+	DryRun     bool       `json:"dry_run"`
+	WouldApply bool       `json:"would_apply"`
+	Warnings   []rowFault `json:"warnings,omitempty"`
+	Rows       []rowJSON  `json:"rows"`
+}
+
+func (b Batches) preview(ctx context.Context, draft batch.Batch, options batchOptions) (previewJSON, error) {
+	answer := previewJSON{DryRun: true}
+	var err error
+	if answer.batchJSON, err = b.describe(ctx, draft); err != nil {
+		return answer, err
+	}
+	answer.ID = 0 // the draft is about to be discarded
+	if answer.PublishNow, err = b.Store.Vet(ctx, draft, options.apply()); err != nil && len(problem.All(err)) == 0 {
+		return answer, err
+	}
+	answer.WouldApply = err == nil
+	guarded, err := b.Store.Rows(ctx, draft.ID, batch.RowFilter{Guarded: true}, 0, min(draft.Guarded, rowsPerAnswer))
+	if err != nil {
+		return answer, err
+	}
+	changes, err := b.Store.Rows(ctx, draft.ID, batch.RowFilter{Outcomes: batch.Effective()}, 0, rowsPerAnswer)
+	answer.Warnings, answer.Rows = rowFaults(guarded), rowsJSON(changes)
+	return answer, err
+}
+
+// rowFault is a problem with the place of the row that has it.
+type rowFault struct {
+	Line int    `json:"line"`
+	ID   int64  `json:"id,omitempty"`
+	SKU  string `json:"sku,omitempty"`
+	web.Fault
+}
+
+func faultOf(p *problem.Error) web.Fault {
+	return web.Fault{Code: p.Code, Field: p.Field, Detail: p.Error()}
+}
+
+func rowFaults(rows []batch.Row) []rowFault {
+	var faults []rowFault
+	for _, row := range rows {
+		for _, p := range row.Objections() {
+			faults = append(faults, rowFault{Line: row.Line, ID: row.ProductID, SKU: row.New.SKU, Fault: faultOf(p)})
+		}
+	}
+	return faults
+}
+
+// refuse answers a batch.Refusal with a problem document that places each of
+// its errors. It leaves any other error to the router.
+func refuse(c echo.Context, err error) error {
+	refusal, ok := errors.AsType[*batch.Refusal](err)
+	if !ok {
+		return err
+	}
+	status, faults := web.Status(refusal), rowFaults(refusal.Rows)
+	c.Response().Header().Set("Content-Type", "application/problem+json")
+	return c.JSON(status, struct {
+		web.Document
+		RowsAtFault int        `json:"rows_at_fault"`
+		Errors      []rowFault `json:"errors"`
+	}{web.Document{Title: http.StatusText(status), Status: status, Fault: faults[0].Fault}, refusal.Count, faults})
+}
+
+type rowJSON struct {
+	Line    int                        `json:"line"`
+	ID      int64                      `json:"id,omitempty"`
+	SKU     string                     `json:"sku"`
+	Outcome batch.Outcome              `json:"outcome"`
+	Old     map[string]json.RawMessage `json:"old,omitempty"`
+	New     map[string]json.RawMessage `json:"new,omitempty"`
+	Errors  []web.Fault                `json:"errors,omitempty"`
+}
+
+func rowsJSON(rows []batch.Row) []rowJSON {
+	answer := make([]rowJSON, len(rows))
+	for i, row := range rows {
+		answer[i] = rowJSON{Line: row.Line, ID: row.ProductID, SKU: row.New.SKU, Outcome: row.Outcome, New: fieldsJSON(row.New, row.Fields)}
+		if row.Old.SKU != "" {
+			answer[i].Old = fieldsJSON(row.Old, row.Fields)
+		}
+		for _, p := range row.Problems {
+			answer[i].Errors = append(answer[i].Errors, faultOf(p))
+		}
+	}
+	return answer
+}
+
+// fieldsJSON is the inverse of fieldText.
+func fieldsJSON(values catalog.Values, fields catalog.Fields) map[string]json.RawMessage {
+	object := map[string]json.RawMessage{}
+	for field := range fields.Each() {
+		value := []byte(values.Text(field))
+		if !unquotedFields.Has(field) {
+			value, _ = json.Marshal(string(value)) // a string always encodes
+		}
+		object[field.String()] = value
+	}
+	return object
+}

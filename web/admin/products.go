@@ -1,0 +1,116 @@
+package admin
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/web"
+)
+
+type productRoutes struct {
+	products *catalog.Store
+	batches  Batches
+}
+
+// MountProducts adds the routes that create and read single products.
+func (r *Router) MountProducts(products *catalog.Store, batches Batches) {
+	routes := productRoutes{products, batches}
+	r.post(access.Editor, "/products", web.DefaultBodyLimit, routes.create)
+	r.get(access.Viewer, "/products/:id", routes.show)
+}
+
+type productJSON struct {
+	ID          int64            `json:"id"`
+	SKU         string           `json:"sku"`
+	Name        string           `json:"name"`
+	Description string           `json:"description"`
+	Price       string           `json:"price"`
+	Currency    catalog.Currency `json:"currency"`
+	FloorPrice  string           `json:"floor_price"`
+	CampaignTag string           `json:"campaign_tag"`
+	Weight      int              `json:"weight"`
+	FlashSale   bool             `json:"flash_sale"`
+	Attributes  json.RawMessage  `json:"attributes"`
+	Status      catalog.Status   `json:"status"`
+	Version     int64            `json:"version"`
+	UpdatedAt   instant          `json:"updated_at"`
+	// BatchID is the batch that has just created the product.
+	BatchID int64 `json:"batch_id,omitempty"`
+}
+
+func (r productRoutes) show(c echo.Context) error {
+	id, err := web.ID(c)
+	if err != nil {
+		return err
+	}
+	return r.answer(c, http.StatusOK, id, 0)
+}
+
+func (r productRoutes) create(c echo.Context) error {
+	ctx := c.Request().Context()
+	var raw rawItem
+	var options batchOptions
+	body, err := readJSON(c, &raw)
+	if err = errors.Join(err, options.takeFrom(raw), options.readQuery(c)); err != nil {
+		return err
+	}
+	if options.Upsert || options.SkipErrors {
+		return problem.Invalid("not_for_one", "upsert and skip_errors are options of POST /admin/v1/batches.")
+	}
+	spec, err := r.batches.spec(c, options, body)
+	if err != nil {
+		return err
+	}
+	spec.Mode = batch.Create
+	draft, err := r.batches.Store.Stage(ctx, spec, batch.ItemsOf(raw.item()))
+	if err != nil {
+		return err
+	}
+	if options.DryRun {
+		return r.batches.conclude(c, draft, options)
+	}
+	toTheEnd := options.apply()
+	toTheEnd.Patience = 0
+	if _, err := r.batches.Store.ApplyOrDiscard(ctx, draft.ID, toTheEnd); err != nil {
+		return err
+	}
+	created, err := r.batches.Store.Versions(ctx, draft.ID, 0, 1)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Location", Prefix+"/products/"+strconv.FormatInt(created[0].ProductID, 10))
+	return r.answer(c, http.StatusCreated, created[0].ProductID, draft.ID)
+}
+
+// takeFrom moves the options that stand among a product's fields out of them.
+func (o *batchOptions) takeFrom(product rawItem) error {
+	for name, into := range map[string]any{"note": &o.Note, "confirm": &o.Confirm, "dry_run": &o.DryRun, "publish_now": &o.PublishNow} {
+		if value, given := product[name]; given {
+			if err := json.Unmarshal(value, into); err != nil {
+				return explainJSON(err).On(name)
+			}
+			delete(product, name)
+		}
+	}
+	return nil
+}
+
+func (r productRoutes) answer(c echo.Context, status int, id, batchID int64) error {
+	p, err := r.products.Get(c.Request().Context(), id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(status, productJSON{
+		ID: p.ID, SKU: p.SKU, Name: p.Name, Description: p.Description, Price: p.PriceText(), Currency: p.Currency,
+		FloorPrice: p.Text(catalog.FieldFloorPrice), CampaignTag: p.CampaignTag, Weight: p.Weight, FlashSale: p.FlashSale,
+		Attributes: json.RawMessage(p.Attributes), Status: p.Status, Version: p.Version, UpdatedAt: instant(p.UpdatedAt), BatchID: batchID,
+	})
+}
