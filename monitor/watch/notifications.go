@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net"
 	"strings"
+
+	"github.com/redis/go-redis/v9"
 )
 
 const notificationsSetting = "notify-keyspace-events"
@@ -61,10 +63,16 @@ func completed(flags string) string {
 }
 
 func (s *session) notificationsOff(flags, detail string) *obstacle {
-	host, port, _ := net.SplitHostPort(s.addr)
+	return &obstacle{cause: NotificationsOff, detail: detail, fix: NotificationsFix(s.client.Options(), flags)}
+}
+
+// NotificationsFix returns the shell command that switches on all that a
+// watcher needs, at a node whose flags are as given.
+func NotificationsFix(node *redis.Options, flags string) string {
+	host, port, _ := net.SplitHostPort(node.Addr)
 	cli := "redis-cli -h " + host + " -p " + port
-	if s.config.Redis.TLSConfig != nil {
+	if node.TLSConfig != nil {
 		cli += " --tls"
 	}
-	return &obstacle{cause: NotificationsOff, detail: detail, fix: cli + " CONFIG SET " + notificationsSetting + " " + completed(flags)}
+	return cli + " CONFIG SET " + notificationsSetting + " " + completed(flags)
 }
