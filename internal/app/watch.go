@@ -1,10 +1,97 @@
 package app
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
 
-// WatchFlags are flags of `shelflife serve`.
-type WatchFlags struct{}
+	"github.com/redis/go-redis/v9"
 
-type watchPart struct{}
+	"github.com/shelflife/shelflife/internal/redisconn"
+	"github.com/shelflife/shelflife/monitor/metrics"
+	"github.com/shelflife/shelflife/monitor/watch"
+)
 
-func (a *App) startWatcher(context.Context) error { return nil }
+// shortestTTL is the least that SETEX takes. The TTL setting would be a closer
+// bound, but another instance may already be using a newer one.
+const shortestTTL = time.Second
+
+// WatchFlags are the watcher's flags.
+type WatchFlags struct {
+	Watch      bool   `default:"true" negatable:"" help:"Watch for keys that leave early. Turn it off where a managed Redis allows no watching; the console then says so."`
+	WatchRedis string `placeholder:"URL" help:"The same Redis as --redis, with the watcher's own account."`
+	EnableNotificationsFlag
+}
+
+// EnableNotificationsFlag is the one permission to change a Redis setting.
+type EnableNotificationsFlag struct {
+	EnableNotifications bool `help:"Let the watcher switch Redis's keyspace notifications on, with CONFIG SET."`
+}
+
+// accounts reads the service's URL and the watcher's.
+func (f WatchFlags) accounts(serviceURL string) (service, watcher *redis.UniversalOptions, err error) {
+	if serviceURL == "" {
+		return nil, nil, errors.New("--watch-redis needs --redis")
+	}
+	if service, err = redisconn.Parse(serviceURL); err != nil {
+		return nil, nil, fmt.Errorf("--redis: %w", err)
+	}
+	if watcher, err = redisconn.Parse(cmp.Or(f.WatchRedis, serviceURL)); err != nil {
+		return nil, nil, fmt.Errorf("--watch-redis: %w", err)
+	}
+	if watcher.DB != service.DB || watcher.MasterName != service.MasterName || watcher.IsClusterMode != service.IsClusterMode {
+		return nil, nil, errors.New("--watch-redis must have the same database number, master_name and cluster as --redis")
+	}
+	return service, watcher, nil
+}
+
+type watchPart struct {
+	// watcher is nil with --no-watch.
+	watcher *watch.Watcher
+}
+
+// startWatcher runs on every instance, so that none's death leaves a gap and a
+// dead database stops nothing. The desk counts what they all see once.
+func (a *App) startWatcher(context.Context) error {
+	if !a.config.Watch {
+		return nil
+	}
+	url := a.redisURL
+	if a.config.WatchRedis != "" {
+		url = a.config.Redis // not the embedded server's
+	}
+	_, options, err := a.config.accounts(url)
+	if err != nil {
+		return err
+	}
+
+	a.watcher = watch.New(watch.Config{
+		Redis: options, Prefix: a.config.KeyPrefix, MinTTL: shortestTTL,
+		EnableNotifications: a.config.EnableNotifications, Log: a.log,
+	})
+	counters := metrics.NewWatcher(a.metrics.Registry, a.watcher)
+	a.background(func(ctx context.Context) {
+		a.watcher.Run(ctx, func(finding watch.Finding) {
+			counters.Count(finding)
+			logBlindness(a.log, finding)
+			a.desk.Observe(finding)
+		})
+	})
+	return nil
+}
+
+func logBlindness(log *slog.Logger, f watch.Finding) {
+	switch {
+	case f.Kind != watch.Blind:
+	case f.Until.IsZero():
+		log.Warn("the watcher is blind", "node", f.Node, "cause", f.Cause, "detail", f.Detail, "fix", f.Fix)
+	default:
+		log.Info("the watcher sees again", "node", f.Node, "after", f.Until.Sub(f.At).Round(time.Millisecond))
+	}
+}
+
+// Watcher returns the instance's watcher, or nil if it has none.
+func (a *App) Watcher() *watch.Watcher { return a.watcher }

@@ -80,3 +80,19 @@ func (c change) outcome(existed, exists bool) []string {
 	}
 	return nil
 }
+
+// changedNothing reports whether the answer is an error, or says that a
+// condition such as NX was not met.
+func changedNothing(command []string, answer string) bool {
+	switch command[0] {
+	case "SET":
+		if answer == "$-1\r\n" || answer == "_\r\n" { // with GET, that is the old value
+			return !slices.ContainsFunc(command[3:], func(arg string) bool { return strings.EqualFold(arg, "GET") })
+		}
+	case "EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT", "PERSIST", "MOVE", "RENAMENX", "COPY":
+		if answer == ":0\r\n" {
+			return true
+		}
+	}
+	return strings.HasPrefix(answer, "-")
+}

@@ -80,12 +80,9 @@ func (h *hook) due(peer *server.Peer, command string, args []string) []change {
 		delete(h.queued, peer)
 		changes = queued
 	}
-	if len(changes) > 0 {
-		h.observed[peer] = true
-		// A script's calls come from nameless peers that never disconnect.
-		if peer.ClientName != "" {
-			h.remember(peer, command)
-		}
+	// A script's calls come from nameless peers that never disconnect.
+	if peer.ClientName != "" {
+		h.remember(peer, command)
 	}
 	return changes
 }
@@ -120,20 +117,35 @@ func (h *hook) observe(peer *server.Peer, command []string, changes []change) {
 	}
 	exists := func(key string) bool { return call("EXISTS", key) == ":1\r\n" }
 
-	existed := make([]bool, len(changes))
-	for i, c := range changes {
-		existed[i] = exists(c.key)
+	existed := make(map[string]bool, len(changes))
+	for _, c := range changes {
+		existed[c.key] = exists(c.key)
 	}
-	h.server.Dispatch(peer, command)
-	for i, c := range changes {
-		for _, event := range c.outcome(existed[i], exists(c.key)) {
-			call("PUBLISH", "__keyspace@0__:"+c.key, event)
+	// The command runs aside too, so that its answer shows whether it did anything.
+	aside.Ctx, aside.Resp3 = peer.Ctx, peer.Resp3
+	h.mark(aside, true)
+	answer := call(command...)
+	h.mark(aside, false)
+	peer.WriteRaw(answer)
+	if !changedNothing(command, answer) {
+		for _, c := range changes {
+			now := exists(c.key)
+			for _, event := range c.outcome(existed[c.key], now) {
+				call("PUBLISH", "__keyspace@0__:"+c.key, event)
+			}
+			existed[c.key] = now
 		}
 	}
+}
 
+func (h *hook) mark(peer *server.Peer, observed bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	delete(h.observed, peer)
+	if observed {
+		h.observed[peer] = true
+	} else {
+		delete(h.observed, peer)
+	}
 }
 
 // listWriters answers CLIENT LIST with the little that miniredis knows.

@@ -40,9 +40,7 @@ func (u User) String() string {
 	return fmt.Sprintf("user %s reset on >%s %s", u.Name, u.Password, strings.Join(u.Rules, " "))
 }
 
-// Command returns the ACL SETUSER command that makes the user, for redis-cli to
-// read on its standard input.
-func (u User) Command() string {
+func (u User) command() string {
 	return fmt.Sprintf("ACL SETUSER %s reset on '>%s' '%s'", u.Name, u.Password, strings.Join(u.Rules, "' '"))
 }
 
@@ -59,6 +57,20 @@ type Accounts struct {
 
 // All returns the three users.
 func (a Accounts) All() []User { return []User{a.Service, a.Watcher, a.Team} }
+
+// Lines returns the users as an ACL file, or as a part of redis.conf.
+func (a Accounts) Lines() string { return a.format(User.String) }
+
+// Commands returns ACL SETUSER commands, for redis-cli's standard input.
+func (a Accounts) Commands() string { return a.format(User.command) }
+
+func (a Accounts) format(line func(User) string) string {
+	var text strings.Builder
+	for _, user := range a.All() {
+		text.WriteString(line(user) + "\n")
+	}
+	return text.String()
+}
 
 // Users returns the accounts for a configuration.
 func Users(c Config) (Accounts, error) {
@@ -109,6 +121,9 @@ func (c Config) commands(names string) []string {
 }
 
 func (c Config) validate() error {
+	if c.Prefix == "" {
+		return errors.New("the key prefix is empty")
+	}
 	for _, own := range []string{c.Prefix, "lock:{" + c.Prefix, watch.CanaryPrefix} {
 		if strings.HasPrefix(own, c.TeamPrefix) || strings.HasPrefix(c.TeamPrefix, own) {
 			return fmt.Errorf("the team's prefix %q overlaps %q, and an ACL cannot take keys away", c.TeamPrefix, own)

@@ -1,0 +1,142 @@
+package doctor_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/redisconn"
+	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/monitor/doctor"
+	"github.com/shelflife/shelflife/monitor/redisacl"
+)
+
+func TestMain(m *testing.M) { testserver.Main(m) }
+
+const prefix, password = "product:detail:", "for-tests"
+
+func users(t *testing.T, more ...string) []string {
+	t.Helper()
+	accounts, err := redisacl.Users(redisacl.Config{Prefix: prefix, ServicePassword: password, WatcherPassword: password})
+	testserver.Must(t, err)
+	return append(more, accounts.Service.String(), accounts.Watcher.String(), accounts.Team.String())
+}
+
+func deployment(t *testing.T, redisURL string) doctor.Config {
+	t.Helper()
+	service, err := redisconn.Parse(testserver.AsUser(t, redisURL, "shelflife", password))
+	testserver.Must(t, err)
+	watcher, err := redisconn.Parse(testserver.AsUser(t, redisURL, "shelflife-watch", password))
+	testserver.Must(t, err)
+	return doctor.Config{Service: service, Watcher: watcher, Prefix: prefix, Watch: true, Admins: []string{"default"}}
+}
+
+func printed(report doctor.Report) string {
+	var text strings.Builder
+	report.Print(&text)
+	return text.String()
+}
+
+func TestAGoodDeploymentPassesEveryCheck(t *testing.T) {
+	t.Parallel()
+	cluster := testserver.StartCluster(t, users(t)...)
+	config := deployment(t, cluster.URL())
+	config.Database = database.Config{URL: testserver.MariaDBURL(t), MaxConns: 32}
+
+	report := doctor.Examine(t.Context(), config)
+	if slices.ContainsFunc(report, func(c doctor.Check) bool { return c.Verdict != doctor.Passed }) || strings.Count(printed(report), "A live probe") != 3 {
+		t.Error(printed(report))
+	}
+	for _, node := range cluster.Nodes {
+		if denials := node.Client.ACLLog(t.Context(), 1).Val(); len(denials) > 0 {
+			t.Errorf("the doctor was refused %s", denials[0].Object)
+		}
+	}
+}
+
+func TestEachFaultIsFoundWithItsFix(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		config    []string
+		spoil     func(*testing.T, *testserver.Redis, *doctor.Config)
+		verdict   doctor.Verdict
+		text, fix string
+	}{
+		"notifications off": {
+			config:  []string{`notify-keyspace-events ""`},
+			verdict: doctor.Failed, text: "The watcher is blind", fix: "CONFIG SET notify-keyspace-events KA",
+		},
+		"some classes off": {
+			config:  []string{`notify-keyspace-events Kg$xe`},
+			verdict: doctor.Warning, text: "Without both K and A", fix: "CONFIG SET notify-keyspace-events KA",
+		},
+		"eviction": {
+			config:  []string{"maxmemory 100mb", "maxmemory-policy allkeys-lru"},
+			verdict: doctor.Warning, text: "allkeys-lru", fix: "maxmemory-policy noeviction",
+		},
+		"a team that may delete": {
+			config:  []string{"user search on nopass ~* +@all -@dangerous"},
+			verdict: doctor.Warning, text: "User search may run DEL, UNLINK, EXPIRE, SET, SETEX on", fix: "other-team",
+		},
+		"an open default user": {
+			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Admins = nil },
+			verdict: doctor.Warning, text: "User default may run DEL", fix: "default off -@all",
+		},
+		"a replica without the users": {
+			spoil:   func(t *testing.T, r *testserver.Redis, _ *doctor.Config) { r.StartReplica(t) },
+			verdict: doctor.Failed, text: "The service cannot connect: WRONGPASS", fix: "on every node",
+		},
+		"a wrong password": {
+			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Service.Password = "wrong" },
+			verdict: doctor.Failed, text: "account is refused", fix: "password in --redis",
+		},
+		"another prefix": {
+			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Prefix = "other:" },
+			verdict: doctor.Failed, text: "cannot fill the cache: NOPERM", fix: "shelflife acl",
+		},
+		"no account for the watcher": {
+			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Watcher = c.Service },
+			verdict: doctor.Failed, text: "The watcher is blind", fix: "--watch-redis",
+		},
+		"watching off": {
+			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Watch = false },
+			verdict: doctor.Warning, text: "Watching is off", fix: "--no-watch",
+		},
+		"redis down": {
+			spoil:   func(_ *testing.T, r *testserver.Redis, _ *doctor.Config) { r.Kill() },
+			verdict: doctor.Failed, text: "Cannot connect", fix: "--redis",
+		},
+		"database down": {
+			spoil: func(t *testing.T, _ *testserver.Redis, c *doctor.Config) {
+				c.Database.URL = "mysql://shop@" + testserver.FreeAddr(t) + "/shop"
+			},
+			verdict: doctor.Failed, text: "connection refused", fix: "--db",
+		},
+		"the database's clock": {
+			spoil: func(t *testing.T, _ *testserver.Redis, c *doctor.Config) {
+				c.Database = database.Config{URL: testserver.MariaDBURL(t) + "?timestamp=1000000000", MaxConns: 32}
+			},
+			verdict: doctor.Warning, text: "Its clock is -", fix: "NTP",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := testserver.StartRedis(t, users(t, c.config...)...)
+			config := deployment(t, server.URL())
+			if c.spoil != nil {
+				c.spoil(t, server, &config)
+			}
+
+			report := doctor.Examine(t.Context(), config)
+			if !slices.ContainsFunc(report, func(got doctor.Check) bool {
+				return got.Verdict == c.verdict && strings.Contains(got.Text, c.text) && strings.Contains(got.Fix, c.fix)
+			}) {
+				t.Errorf("want %s %q, fixed by %q:\n%s", c.verdict, c.text, c.fix, printed(report))
+			}
+			if failed := report.Err() != nil; failed != (c.verdict == doctor.Failed) {
+				t.Errorf("Err is %v:\n%s", report.Err(), printed(report))
+			}
+		})
+	}
+}

@@ -1,0 +1,119 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shelflife/shelflife/monitor/watch"
+)
+
+// checkNode checks one Redis server, and returns the addresses of its replicas.
+// Those need the same settings and users, and Redis copies neither to them.
+func (e *exam) checkNode(ctx context.Context, role, addr string) (replicas []string) {
+	e.subject = role + " " + addr
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	node, service := dial(e.Watcher, addr), dial(e.Service, addr)
+	defer node.Close()
+	defer service.Close()
+
+	if err := service.Ping(ctx).Err(); err != nil {
+		e.fail("The service cannot connect: "+err.Error(), loadUsers+" Check that this host can reach the node.")
+	}
+	info := node.InfoMap(ctx)
+	if err := info.Err(); err != nil {
+		e.warn("The watcher's account cannot examine it: "+err.Error(), "Give --watch-redis the watcher's account. "+loadUsers)
+		return nil
+	}
+
+	e.checkVersion(info)
+	if info.Item("Cluster", "cluster_enabled") == "1" && !e.Service.IsClusterMode {
+		e.fail("This is a node of a cluster.", "Add ?cluster=true to --redis and --watch-redis.")
+	}
+	if e.Watch {
+		e.checkFlags(ctx, node)
+	}
+	e.checkUsers(ctx, node)
+	e.checkMemory(info)
+	e.checkClock(func() (time.Time, error) { return node.Time(ctx).Result() })
+	return replicasOf(info)
+}
+
+func dial(account *redis.UniversalOptions, addr string) *redis.Client {
+	options := account.Simple()
+	options.Addr = addr
+	return redis.NewClient(options)
+}
+
+func (e *exam) checkVersion(info *redis.InfoCmd) {
+	product, version := "Redis", info.Item("Server", "redis_version")
+	if valkey := info.Item("Server", "valkey_version"); valkey != "" {
+		product, version = "Valkey", valkey
+	}
+	if atLeast(version, 7, 0) {
+		e.pass(product + " " + version + ".")
+	} else {
+		e.fail(product+" "+version+" is too old.", "Upgrade to Redis 7 or later, or to Valkey.")
+	}
+}
+
+// checkFlags adds to the live probe, which shows only that writes and deletes
+// are announced, and only on primaries.
+func (e *exam) checkFlags(ctx context.Context, node *redis.Client) {
+	const setting = "notify-keyspace-events"
+	settings, err := node.ConfigGet(ctx, setting).Result()
+	switch flags := settings[setting]; {
+	case err != nil:
+		e.warn(setting+" cannot be read: "+err.Error(), "Check in the provider's console that it includes K and A.")
+	case strings.Contains(flags, "K") && strings.Contains(flags, "A"):
+		e.pass(fmt.Sprintf("%s is %q.", setting, flags))
+	default:
+		e.warn(fmt.Sprintf("%s is %q. Without both K and A, changes to entries go unannounced.", setting, flags),
+			watch.NotificationsFix(node.Options(), flags))
+	}
+}
+
+func (e *exam) checkMemory(info *redis.InfoCmd) {
+	number := func(section, name string) int64 {
+		n, _ := strconv.ParseInt(info.Item(section, name), 10, 64)
+		return n
+	}
+	policy := cmp.Or(info.Item("Memory", "maxmemory_policy"), "unknown")
+	limit, evicted := number("Memory", "maxmemory"), number("Stats", "evicted_keys")
+	if limit == 0 {
+		e.pass("No memory limit, so the eviction policy (" + policy + ") never applies.")
+		return
+	}
+
+	used := 100 * number("Memory", "used_memory") / limit
+	state := fmt.Sprintf("Memory is %d%% full, and the eviction policy is %s.", used, policy)
+	switch {
+	case policy != "noeviction":
+		e.warn(fmt.Sprintf("%s When full, Redis drops entries early; keys dropped so far: %d.", state, evicted),
+			"Keep maxmemory well above use. To refuse new entries instead: CONFIG SET maxmemory-policy noeviction")
+	case used >= 80:
+		e.warn(state+" When full, nothing new is cached.", "Raise maxmemory.")
+	default:
+		e.pass(state)
+	}
+}
+
+// replicasOf reads lines such as "slave0:ip=10.0.0.8,port=6379,state=online".
+func replicasOf(info *redis.InfoCmd) (addrs []string) {
+	for i := 0; ; i++ {
+		rest, ok := strings.CutPrefix(info.Item("Replication", "slave"+strconv.Itoa(i)), "ip=")
+		if !ok {
+			return addrs
+		}
+		host, rest, _ := strings.Cut(rest, ",port=")
+		port, _, _ := strings.Cut(rest, ",")
+		addrs = append(addrs, net.JoinHostPort(host, port))
+	}
+}

@@ -1,0 +1,63 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// checkUsers asks Redis what each of its users would be allowed to do to an
+// entry. Nothing is run.
+func (e *exam) checkUsers(ctx context.Context, node *redis.Client) {
+	users, err := node.ACLUsers(ctx).Result()
+	safe := true
+	for _, user := range users {
+		if err != nil || slices.Contains(e.Admins, user) {
+			continue
+		}
+		var harms []string
+		if harms, err = e.harmsOpenTo(ctx, node, user); len(harms) > 0 {
+			safe = false
+			e.warn(fmt.Sprintf("User %s may run %s on the cache.", user, strings.Join(harms, ", ")), e.restrict(user))
+		}
+	}
+	switch {
+	case err != nil:
+		e.warn("Its users cannot be examined: "+err.Error(), "Check by hand that nobody but the service may write "+e.Prefix+"*.")
+	case safe:
+		e.pass("No user but an admin may remove or alter an entry.")
+	}
+}
+
+func (e *exam) harmsOpenTo(ctx context.Context, node *redis.Client, user string) (harms []string, err error) {
+	key := e.Prefix + "1:v1"
+	commands := [][]any{{"DEL", key}, {"UNLINK", key}, {"EXPIRE", key, 0}, {"SET", key, ""}, {"FLUSHDB"}, {"FLUSHALL"}, {"SWAPDB", 0, 1}}
+	if user != cmp.Or(e.Service.Username, "default") {
+		commands = append(commands, []any{"SETEX", key, 1, ""})
+	}
+	for _, command := range commands {
+		verdict, err := node.ACLDryRun(ctx, user, command...).Result()
+		if err != nil && !redis.HasErrorPrefix(err, "Command") { // "not found": it has been disabled
+			return nil, err
+		}
+		if verdict == "OK" {
+			harms = append(harms, fmt.Sprint(command[0]))
+		}
+	}
+	return harms, nil
+}
+
+func (e *exam) restrict(user string) string {
+	switch user {
+	case cmp.Or(e.Service.Username, "default"), cmp.Or(e.Watcher.Username, "default"):
+		return "Connect as the users that `shelflife acl` prints."
+	case "default":
+		// "off" alone leaves the connections that are open free to go on.
+		return "Once every client has a user of its own: ACL SETUSER default off -@all"
+	}
+	return "Give it rules like those of other-team in `shelflife acl`, or, if it is an admin, add --redis-admins " + user
+}
