@@ -70,7 +70,7 @@ func (a *App) startCache(ctx context.Context) (err error) {
 		Prefix:    a.config.KeyPrefix,
 		Lifetimes: func() cachesvc.Lifetimes { return detail.Lifetimes(a.settings.Lifetimes()) },
 		Limits:    a.config.limits(a.config.DBConns),
-		Observer:  a.metrics,
+		Observer:  a.noticingOutages(a.metrics),
 		Logger:    a.log,
 	})
 	if err != nil {
