@@ -13,6 +13,8 @@ import (
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/metrics"
 	"github.com/shelflife/shelflife/monitor/outage"
+	"github.com/shelflife/shelflife/web/console/channels"
+	"github.com/shelflife/shelflife/web/console/incidents"
 )
 
 // IncidentFlags are flags of `shelflife serve`.
@@ -44,6 +46,24 @@ func (a *App) startIncidents(context.Context) error {
 	a.retain("incidents", a.config.KeepIncidents, a.incidents.Prune)
 	a.retain("deliveries", a.config.KeepDeliveries, a.incidents.PruneDeliveries)
 	a.admin.MountIncidents(a.incidents)
+	return nil
+}
+
+// mountIncidents adds the pages, once the cache and the watcher exist.
+func (a *App) mountIncidents(context.Context) error {
+	pages := incidents.Pages{
+		Store: a.incidents, Desk: a.desk, Products: a.products, Samples: a.samples, ProductID: a.cache.ID,
+		WatchingOff: a.watcher == nil, Embedded: a.embeddedRedis != nil,
+	}
+	if !pages.WatchingOff && !pages.Embedded {
+		pages.Tracer = incident.NewTracer(a.incidents, a.desk, a.watcher)
+		a.background(pages.Tracer.Run)
+	}
+	if a.config.Demo && pages.Embedded {
+		pages.PlayRogue = func(ctx context.Context) (int, error) { return a.embeddedRedis.PlayRogue(ctx, a.config.KeyPrefix) }
+	}
+	pages.Mount(a.console)
+	channels.Mount(a.console, a.incidents, a.desk)
 	return nil
 }
 

@@ -13,14 +13,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/shelflife/shelflife/internal/database"
-	"github.com/shelflife/shelflife/internal/standin"
+	"github.com/shelflife/shelflife/internal/notifytest"
 	"github.com/shelflife/shelflife/internal/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/notify"
 )
 
 // wantStatuses checks the word in brackets that starts each message.
-func wantStatuses(t *testing.T, receiver *standin.Receiver, want ...string) {
+func wantStatuses(t *testing.T, receiver *notifytest.Receiver, want ...string) {
 	t.Helper()
 	var got []string
 	for _, message := range receiver.Messages() {
@@ -35,7 +35,7 @@ func wantStatuses(t *testing.T, receiver *standin.Receiver, want ...string) {
 func TestThreeInstancesMakeOneIncidentAndOneMessage(t *testing.T) {
 	t.Parallel()
 	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
-		store, receiver := incident.NewStore(db), standin.StartHTTP(t, notify.Slack)
+		store, receiver := incident.NewStore(db), notifytest.StartHTTP(t, notify.Slack)
 		addChannel(t, store, receiver.Target)
 		var desks []*incident.Desk
 		for range 3 {
@@ -69,9 +69,9 @@ func TestThreeInstancesMakeOneIncidentAndOneMessage(t *testing.T) {
 func TestAnotherInstanceSendsWhatADeadReceiverMissed(t *testing.T) {
 	t.Parallel()
 	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
-		store, receiver := incident.NewStore(db), standin.StartHTTP(t, notify.Webhook)
+		store, receiver := incident.NewStore(db), notifytest.StartHTTP(t, notify.Webhook)
 		addChannel(t, store, receiver.Target)
-		receiver.SetMood(standin.Broken)
+		receiver.SetMood(notifytest.Broken)
 		first, stop := startDesk(t, db, alone)
 		first.Report(deletes(1))
 		failed := awaitDeliveries(t, store, 1)[0]
@@ -81,7 +81,7 @@ func TestAnotherInstanceSendsWhatADeadReceiverMissed(t *testing.T) {
 		stop()
 		testserver.Must(t, store.Resolve(t.Context(), 1, "admin"))
 
-		receiver.SetMood(standin.Accepting)
+		receiver.SetMood(notifytest.Accepting)
 		startDesk(t, db, alone)
 		awaitClosed(t, store)
 		wantStatuses(t, receiver, "Critical", "Recovered")
@@ -101,7 +101,7 @@ func TestADeadDatabaseSilencesNothing(t *testing.T) {
 	network := testserver.StartProxy(t, address.Host)
 	address.Host = network.Addr
 	db := testserver.OpenDatabase(t, database.Config{URL: address.String()})
-	store, receiver := incident.NewStore(db), standin.StartHTTP(t, notify.Slack)
+	store, receiver := incident.NewStore(db), notifytest.StartHTTP(t, notify.Slack)
 	addChannel(t, store, receiver.Target)
 
 	var winner atomic.Pointer[string]
@@ -114,7 +114,7 @@ func TestADeadDatabaseSilencesNothing(t *testing.T) {
 	both := func(do func(*incident.Desk)) { do(a); do(b) }
 
 	// The deletes are stored, and then take the database down before anyone is told.
-	receiver.SetMood(standin.Broken)
+	receiver.SetMood(notifytest.Broken)
 	both(func(d *incident.Desk) { d.Report(deletes(5)) })
 	both(func(d *incident.Desk) {
 		testserver.Eventually(t, "the deletes to be stored", func() bool { return d.Active()[0].ID != 0 })
@@ -125,10 +125,10 @@ func TestADeadDatabaseSilencesNothing(t *testing.T) {
 		d.Begin(incident.Report{Kind: incident.Unavailable, Scope: incident.ScopeDatabase})
 	})
 	testserver.Eventually(t, "a speaker", func() bool { return winner.Load() != nil })
-	receiver.SetMood(standin.Accepting)
+	receiver.SetMood(notifytest.Accepting)
 	messages := receiver.Await(t, 2)
 	for _, want := range []string{"7 cache entries were deleted", "The database does not answer"} {
-		if !slices.ContainsFunc(messages, func(m standin.Message) bool { return strings.Contains(m.Text, want) }) {
+		if !slices.ContainsFunc(messages, func(m notifytest.Message) bool { return strings.Contains(m.Text, want) }) {
 			t.Errorf("%q is in none of %+v", want, messages)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/shelflife/shelflife/internal/audit"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/notifytest"
 	"github.com/shelflife/shelflife/internal/problem"
-	"github.com/shelflife/shelflife/internal/standin"
 	"github.com/shelflife/shelflife/internal/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/notify"
@@ -103,7 +103,7 @@ func TestChannelsKeepTheirSecrets(t *testing.T) {
 	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
 		ctx, store := t.Context(), incident.NewStore(db)
 		desk, _ := startDesk(t, db, alone)
-		receiver := standin.StartHTTP(t, notify.DingTalk)
+		receiver := notifytest.StartHTTP(t, notify.DingTalk)
 		id := addChannel(t, store, receiver.Target)
 
 		listed, err := store.Channel(ctx, id)
@@ -119,7 +119,7 @@ func TestChannelsKeepTheirSecrets(t *testing.T) {
 		}
 
 		onlySecret := listed.Channel
-		onlySecret.Target.Secret = standin.Secret
+		onlySecret.Target.Secret = notifytest.Secret
 		testserver.Must(t, store.UpdateChannel(ctx, onlySecret, "admin"))
 		testserver.Must(t, store.UpdateChannel(ctx, listed.Channel, "admin"))
 		if delivery, err := desk.SendTest(ctx, store, id, "admin"); err != nil || delivery.Error != "" {
@@ -133,7 +133,7 @@ func TestChannelsKeepTheirSecrets(t *testing.T) {
 		wantCode(t, store.RemoveChannel(ctx, id, "admin"), "channel_not_found")
 		entries, err := audit.Search(ctx, db, audit.Query{Area: audit.Channels, Limit: 10})
 		shown := fmt.Sprintf("%#v %#v %#v", listed, log, entries)
-		if err != nil || len(entries) != 5 || strings.Contains(shown, standin.Token) || strings.Contains(shown, standin.Secret) {
+		if err != nil || len(entries) != 5 || strings.Contains(shown, notifytest.Token) || strings.Contains(shown, notifytest.Secret) {
 			t.Errorf("%v: %s", err, shown)
 		}
 	})

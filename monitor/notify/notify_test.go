@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/shelflife/shelflife/internal/standin"
+	"github.com/shelflife/shelflife/internal/notifytest"
 	"github.com/shelflife/shelflife/internal/testserver"
 	"github.com/shelflife/shelflife/monitor/notify"
 )
@@ -25,15 +25,15 @@ func message(lines ...string) notify.Message {
 	return m
 }
 
-func eachKind(t *testing.T, kinds []notify.Kind, test func(*testing.T, notify.Sender, *standin.Receiver)) {
+func eachKind(t *testing.T, kinds []notify.Kind, test func(*testing.T, notify.Sender, *notifytest.Receiver)) {
 	t.Helper()
 	for _, kind := range kinds {
 		t.Run(string(kind), func(t *testing.T) {
 			if kind == notify.Email {
-				receiver, trust := standin.StartSMTP(t, standin.StartTLS)
+				receiver, trust := notifytest.StartSMTP(t, notifytest.StartTLS)
 				test(t, notify.Sender{TLS: trust}, receiver)
 			} else {
-				test(t, notify.Sender{}, standin.StartHTTP(t, kind))
+				test(t, notify.Sender{}, notifytest.StartHTTP(t, kind))
 			}
 		})
 	}
@@ -45,7 +45,7 @@ var (
 )
 
 func TestEachReceiverAcceptsAMessage(t *testing.T) {
-	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *standin.Receiver) {
+	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		sent := message("对顾客的影响：none", "Do first: stop the caller")
 		testserver.Must(t, sender.Send(t.Context(), receiver.Target, sent))
 		got := receiver.Await(t, 1)[0].Text
@@ -62,7 +62,7 @@ func TestRefusalsGiveTheReasonAndNoSecret(t *testing.T) {
 		notify.Webhook: "HTTP 401", notify.Email: "535", notify.Slack: "invalid_token",
 		notify.DingTalk: "310000", notify.Feishu: "19021", notify.WeCom: "93000",
 	}
-	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *standin.Receiver) {
+	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		wrong := receiver.Target
 		if wrong.Secret != "" {
 			wrong.Secret += "x"
@@ -74,7 +74,7 @@ func TestRefusalsGiveTheReasonAndNoSecret(t *testing.T) {
 
 		for target, reason := range map[notify.Target]string{wrong: reasons[wrong.Kind], gone: "connection refused"} {
 			said := fmt.Sprintf("%v, %+v", sender.Send(t.Context(), target, message("x")), target)
-			if !strings.Contains(said, reason) || strings.Contains(said, standin.Token) || strings.Contains(said, standin.Secret) {
+			if !strings.Contains(said, reason) || strings.Contains(said, notifytest.Token) || strings.Contains(said, notifytest.Secret) {
 				t.Errorf("want %q and no secret, got: %s", reason, said)
 			}
 		}
@@ -86,8 +86,8 @@ func TestThrottlingSaysHowLongToWait(t *testing.T) {
 		notify.Webhook: 30 * time.Second, notify.Slack: 30 * time.Second,
 		notify.DingTalk: 10 * time.Minute, notify.Feishu: time.Minute, notify.WeCom: time.Minute,
 	}
-	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *standin.Receiver) {
-		for mood, want := range map[standin.Mood]time.Duration{standin.Throttling: waits[receiver.Target.Kind], standin.Broken: 0} {
+	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
+		for mood, want := range map[notifytest.Mood]time.Duration{notifytest.Throttling: waits[receiver.Target.Kind], notifytest.Broken: 0} {
 			receiver.SetMood(mood)
 			err := sender.Send(t.Context(), receiver.Target, message("x"))
 			if refusal, ok := errors.AsType[*notify.Error](err); !ok || refusal.RetryAfter != want {
@@ -98,7 +98,7 @@ func TestThrottlingSaysHowLongToWait(t *testing.T) {
 }
 
 func TestAStrangersTextStaysText(t *testing.T) {
-	eachKind(t, chats, func(t *testing.T, sender notify.Sender, receiver *standin.Receiver) {
+	eachKind(t, chats, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		sent := message(`<!channel> <@U1> <at user_id="all">all</at> @all [pay](https://evil.example) **bold** &lt;!here&gt;`)
 		sent.Lines = append(sent.Lines, notify.Line{Text: "redis-cli -u redis://admin@cache:6379", Verbatim: true})
 		testserver.Must(t, sender.Send(t.Context(), receiver.Target, sent))
@@ -119,7 +119,7 @@ func TestAStrangersTextStaysText(t *testing.T) {
 }
 
 func TestALongMessageKeepsItsStartAndItsLink(t *testing.T) {
-	eachKind(t, chats, func(t *testing.T, sender notify.Sender, receiver *standin.Receiver) {
+	eachKind(t, chats, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		sent := message("Do first: stop the caller", strings.Repeat("键&", 10_000))
 		testserver.Must(t, sender.Send(t.Context(), receiver.Target, sent))
 		got := receiver.Await(t, 1)[0].Text
@@ -148,9 +148,9 @@ func TestAnswersThatOnlyLookLikeSuccess(t *testing.T) {
 }
 
 func TestEmailEncryption(t *testing.T) {
-	for _, encryption := range []standin.Encryption{standin.Plain, standin.StartTLS, standin.ImplicitTLS} {
+	for _, encryption := range []notifytest.Encryption{notifytest.Plain, notifytest.StartTLS, notifytest.ImplicitTLS} {
 		t.Run(string(encryption), func(t *testing.T) {
-			receiver, trust := standin.StartSMTP(t, encryption)
+			receiver, trust := notifytest.StartSMTP(t, encryption)
 			sent := message("x")
 			sent.Title += "\r\nBcc: stranger@evil.example"
 			testserver.Must(t, notify.Sender{TLS: trust}.Send(t.Context(), receiver.Target, sent))
@@ -159,7 +159,7 @@ func TestEmailEncryption(t *testing.T) {
 				t.Errorf("wrong recipients in:\n%s", raw)
 			}
 			err := notify.Sender{}.Send(t.Context(), receiver.Target, sent)
-			if refused := err != nil && strings.Contains(err.Error(), "certificate"); refused != (encryption != standin.Plain) {
+			if refused := err != nil && strings.Contains(err.Error(), "certificate"); refused != (encryption != notifytest.Plain) {
 				t.Errorf("without trust in the certificate: %v", err)
 			}
 		})

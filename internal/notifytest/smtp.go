@@ -1,4 +1,4 @@
-package standin
+package notifytest
 
 import (
 	"bytes"

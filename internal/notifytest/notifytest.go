@@ -1,6 +1,6 @@
-// Package standin runs receivers for tests, on loopback, that check messages
+// Package notifytest runs receivers for tests, on loopback, that check messages
 // and answer as the real services are documented to.
-package standin
+package notifytest
 
 import (
 	"slices"

@@ -1,0 +1,59 @@
+package channels
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/monitor/incident"
+	view "github.com/shelflife/shelflife/views/channels"
+	"github.com/shelflife/shelflife/views/ui"
+	"github.com/shelflife/shelflife/web"
+	"github.com/shelflife/shelflife/web/console"
+)
+
+func (p pages) showList(c echo.Context) error { return p.listPage(c, nil) }
+
+func (p pages) test(c echo.Context) error {
+	id, err := web.ID(c)
+	if err != nil {
+		return err
+	}
+	delivery, err := p.desk.SendTest(c.Request().Context(), p.store, id, console.Actor(c))
+	if err == nil && delivery.Error != "" {
+		err = problem.Invalid("test_not_delivered", "The test did not arrive: %s", delivery.Error)
+	}
+	if err != nil {
+		return p.listPage(c, err)
+	}
+	return console.Done(c, "/channels", i18n.Say("The receiver accepted the test. Check that it reached the right people."))
+}
+
+func (p pages) remove(c echo.Context) error {
+	id, err := web.ID(c)
+	if err != nil {
+		return err
+	}
+	if err := p.store.RemoveChannel(c.Request().Context(), id, console.Actor(c)); err != nil {
+		return p.listPage(c, err)
+	}
+	return console.Done(c, "/channels", i18n.Say("The channel has been removed."))
+}
+
+func (p pages) listPage(c echo.Context, refusal error) error {
+	ctx := c.Request().Context()
+	channels, err := p.store.Channels(ctx)
+	if err != nil {
+		return err
+	}
+	log, err := p.store.Deliveries(ctx, incident.DeliveryFilter{Limit: logLines})
+	if err != nil {
+		return err
+	}
+	page := func(form ui.Form) templ.Component { return view.List(channels, log, form) }
+	if refusal != nil {
+		return console.Refuse(c, refusal, page)
+	}
+	return console.Render(c, page(ui.Form{}))
+}
