@@ -6,8 +6,11 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
+	"net/url"
 	"slices"
+	"strconv"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
@@ -29,13 +32,20 @@ const (
 // Role is what a column holds: "id", or a field's name as catalog.Fields prints it.
 type Role string
 
-// The roles that are read differently from plain text.
+// The roles.
 const (
-	RoleID         Role = "id"
-	RoleSKU        Role = "sku"
-	RolePrice      Role = "price"
-	RoleCurrency   Role = "currency"
-	RoleFloorPrice Role = "floor_price"
+	RoleID          Role = "id"
+	RoleSKU         Role = "sku"
+	RolePrice       Role = "price"
+	RoleCurrency    Role = "currency"
+	RoleFloorPrice  Role = "floor_price"
+	RoleWeight      Role = "weight"
+	RoleFlashSale   Role = "flash_sale"
+	RoleAttributes  Role = "attributes"
+	RoleStatus      Role = "status"
+	RoleName        Role = "name"
+	RoleDescription Role = "description"
+	RoleCampaignTag Role = "campaign_tag"
 )
 
 // fieldOf gives each role but the id its field.
@@ -66,25 +76,65 @@ func (r Role) Option() string { return string(r) + "_column" }
 const (
 	// NoHeader, as Choices.HeaderLine, says that the first row is already data.
 	NoHeader = -1
-	// NoColumn, in Choices.Columns, says that no column has that role.
-	NoColumn = "none"
+	// None, in Choices.Columns, says that no column has that role.
+	None = "none"
 )
 
 // Choices are what the operator has said about a file. Whatever is left at zero
 // is proposed, so a plain file needs none.
 type Choices struct {
-	Purpose  Purpose `json:"purpose,omitempty"`
-	Encoding string  `json:"encoding,omitempty"`
-	Sheet    string  `json:"sheet,omitempty"`
+	Purpose  Purpose
+	Encoding string
+	Sheet    string
 	// HeaderLine is the line that names the columns, or NoHeader.
-	HeaderLine int `json:"header_line,omitempty"`
+	HeaderLine int
 	// Columns name a column by its header, its letter, or its number ("#3").
-	Columns map[Role]string `json:"columns,omitempty"`
+	Columns map[Role]string
 	// AttributeColumns become attributes, each under its header.
-	AttributeColumns []string     `json:"attribute_columns,omitempty"`
-	Numbers          NumberFormat `json:"numbers,omitempty"`
-	// Currency is that of every row that names none.
-	Currency string `json:"currency,omitempty"`
+	AttributeColumns []string
+	Numbers          NumberFormat
+	// Currency is given to new products that name none.
+	Currency string
+}
+
+// ParseChoices reads choices under the names that forms and the API give them.
+func ParseChoices(values url.Values) (Choices, error) {
+	choices := Choices{
+		Purpose:          cmp.Or(Purpose(values.Get("purpose")), Update),
+		Encoding:         values.Get("encoding"),
+		Sheet:            values.Get("sheet"),
+		Columns:          map[Role]string{},
+		AttributeColumns: values["attribute_column"],
+		Numbers:          NumberFormat(values.Get("number_format")),
+		Currency:         values.Get("currency"),
+	}
+	for _, role := range Upsert.Roles() {
+		if choice := values.Get(role.Option()); choice != "" {
+			choices.Columns[role] = choice
+		}
+	}
+	var err error
+	choices.HeaderLine, err = ParseHeaderLine(values.Get("header_line"))
+	return choices, errors.Join(err, choices.check())
+}
+
+// IsOption reports whether ParseChoices reads a value of this name.
+func IsOption(name string) bool {
+	return slices.Contains([]string{"purpose", "encoding", "sheet", "header_line", "attribute_column", "number_format", "currency"}, name) ||
+		slices.ContainsFunc(Upsert.Roles(), func(role Role) bool { return role.Option() == name })
+}
+
+// ParseHeaderLine reads a line's number, "none", or "" for a proposal.
+func ParseHeaderLine(text string) (int, error) {
+	switch line, err := strconv.Atoi(text); {
+	case text == "":
+		return 0, nil
+	case text == None:
+		return NoHeader, nil
+	case err == nil && line > 0:
+		return line, nil
+	}
+	return 0, problem.Invalid("not_a_line", "“%s” is neither a line number nor none.", catalog.Excerpt(text)).On("header_line")
 }
 
 func (c Choices) check() error {
@@ -98,8 +148,8 @@ func (c Choices) check() error {
 	if _, err := catalog.ParseCurrency(c.Currency); c.Currency != "" && err != nil {
 		problems = append(problems, err.On("currency"))
 	}
-	for role := range c.Columns {
-		if !slices.Contains(c.Purpose.Roles(), role) {
+	for role, choice := range c.Columns {
+		if choice != None && !slices.Contains(c.Purpose.Roles(), role) {
 			problems = append(problems, problem.Invalid("unknown_role", "This import cannot set %s.", catalog.Excerpt(string(role))).On(role.Option()))
 		}
 	}

@@ -16,18 +16,18 @@ var usualNames = map[Role][]string{
 		货号 商品货号 产品货号 商家编码 商品编码 产品编码 商品编号 产品编号 物料编码 存货编码 貨號 商品編號
 		itemcode productcode stockcode itemnumber itemno articlenumber articleno partnumber partno
 		code 编码 barcode ean upc gtin 条码 条形码 商品条码 基本条码`),
-	"name":        strings.Fields("name productname itemname title producttitle 商品名称 产品名称 名称 品名 商品名 商品标题 标题 商品名稱"),
-	"description": strings.Fields("description productdescription body bodyhtml 商品描述 产品描述 描述 商品详情 详情"),
+	RoleName:        strings.Fields("name productname itemname title producttitle 商品名称 产品名称 名称 品名 商品名 商品标题 标题 商品名稱"),
+	RoleDescription: strings.Fields("description productdescription body bodyhtml 商品描述 产品描述 描述 商品详情 详情"),
 	RolePrice: strings.Fields(`price newprice unitprice retailprice sellingprice salesprice saleprice regularprice
 		listprice variantprice productprice itemprice baseprice promoprice specialprice
 		价格 新价格 新价 售价 新售价 销售价 销售价格 零售价 单价 销售单价 商品价格 现价 调整后价格 活动价 促销价 特价 秒杀价 含税价 含税单价 價格 售價 單價`),
-	RoleCurrency:   strings.Fields("currency currencycode 币种 货币 币别 幣別"),
-	RoleFloorPrice: strings.Fields("floorprice minimumprice minprice 底价 最低价 最低售价"),
-	"campaign_tag": strings.Fields("campaigntag campaign tag 活动标签 营销标签"),
-	"weight":       strings.Fields("recommendationweight weight 推荐权重 权重"),
-	"flash_sale":   strings.Fields("flashsale 秒杀 是否秒杀 秒杀开关 限时抢购"),
-	"attributes":   strings.Fields("attributes 属性 商品属性"),
-	"status":       strings.Fields("status productstatus published 状态 商品状态 上架状态"),
+	RoleCurrency:    strings.Fields("currency currencycode 币种 货币 币别 幣別"),
+	RoleFloorPrice:  strings.Fields("floorprice minimumprice minprice 底价 最低价 最低售价"),
+	RoleCampaignTag: strings.Fields("campaigntag campaign tag 活动标签 营销标签"),
+	RoleWeight:      strings.Fields("recommendationweight weight 推荐权重 权重"),
+	RoleFlashSale:   strings.Fields("flashsale 秒杀 是否秒杀 秒杀开关 限时抢购"),
+	RoleAttributes:  strings.Fields("attributes 属性 商品属性"),
+	RoleStatus:      strings.Fields("status productstatus published 状态 商品状态 上架状态"),
 }
 
 // ownNames are headers that only a file made for Shelflife has.

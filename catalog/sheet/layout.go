@@ -65,13 +65,13 @@ func layOut(file *table.Reader, choices Choices) (Layout, error) {
 	}
 	var problems []error
 	for _, role := range choices.Purpose.Roles() {
-		if choice := choices.Columns[role]; choice != "" && choice != NoColumn {
+		if choice := choices.Columns[role]; choice != "" && choice != None {
 			problems = append(problems, layout.assign(role, choice))
 		}
 	}
 	for _, choice := range choices.AttributeColumns {
 		if index, err := layout.find(choice); err != nil {
-			problems = append(problems, err.On("attribute_columns"))
+			problems = append(problems, err.On("attribute_column"))
 		} else {
 			layout.Attributes = append(layout.Attributes, index)
 		}
@@ -178,7 +178,7 @@ func (l Layout) check(choices Choices) error {
 	if !l.has(RoleSKU) && !l.has(RoleID) {
 		problems = append(problems, problem.Invalid("choose_column", "Choose the column that holds the SKU. The file has: %s.", all).On(RoleSKU.Option()))
 	}
-	changes := len(l.Attributes) > 0 || (l.has(RoleID) && l.has(RoleSKU))
+	changes := len(l.Attributes) > 0 || (choices.Purpose == Upsert && l.has(RoleID) && l.has(RoleSKU))
 	for role := range l.Columns {
 		changes = changes || (role != RoleID && role != RoleSKU && role != RoleCurrency)
 	}
@@ -192,7 +192,7 @@ func (l Layout) check(choices Choices) error {
 		}
 	}
 	if len(l.Attributes) > 0 && choices.Purpose == Sale {
-		problems = append(problems, problem.Invalid("unknown_role", "This import cannot set %s.", "attributes").On("attribute_columns"))
+		problems = append(problems, problem.Invalid("unknown_role", "This import cannot set %s.", "attributes").On("attribute_column"))
 	}
 	return errors.Join(problems...)
 }

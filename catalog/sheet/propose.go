@@ -82,20 +82,16 @@ func (l *Layout) propose(file *table.Reader, choices Choices) error {
 			problems = append(problems, l.proposeRole(role, headers))
 		}
 	}
-	// Beside a SKU, an id may be the supplier's, and would rename another product.
-	if choices.Purpose != Upsert && l.has(RoleID) && l.has(RoleSKU) {
-		if choices.Columns[RoleID] == "" {
-			delete(l.Columns, RoleID)
-		} else if choices.Columns[RoleSKU] == "" {
-			delete(l.Columns, RoleSKU)
-		}
+	// Beside a SKU, an id may well be the supplier's own.
+	if choices.Purpose != Upsert && l.has(RoleSKU) && choices.Columns[RoleID] == "" {
+		delete(l.Columns, RoleID)
 	}
 	return errors.Join(problems...)
 }
 
 // suppliersOwn are the roles not proposed in a price list, where they hold the
 // supplier's wording, a weight in grams, or the state of the supplier's stock.
-var suppliersOwn = []Role{"name", "description", "weight", "status", "attributes"}
+var suppliersOwn = []Role{RoleName, RoleDescription, RoleWeight, RoleStatus, RoleAttributes}
 
 // proposePair reads two columns without a header as SKU and price.
 func (l *Layout) proposePair(head []table.Row, choices Choices) {
@@ -135,11 +131,12 @@ func (l *Layout) proposeRole(role Role, headers []header) error {
 	return nil
 }
 
-// proposeNumbers returns the one format that the prices in rows point to, if any.
-func (l Layout) proposeNumbers(rows []table.Row) NumberFormat {
+// LikelyNumbers returns the one format that the first prices point to, if any.
+// It is for an operator to confirm, and is never used unasked.
+func (f *File) LikelyNumbers() NumberFormat {
 	var onlyPoint, onlyComma bool
-	for _, row := range rows {
-		if index, ok := l.Columns[RolePrice]; ok {
+	for _, row := range f.FirstRows() {
+		if index, ok := f.Columns[RolePrice]; ok {
 			point, comma := fits(row.Cell(index), DecimalPoint), fits(row.Cell(index), DecimalComma)
 			onlyPoint, onlyComma = onlyPoint || (point && !comma), onlyComma || (comma && !point)
 		}

@@ -13,8 +13,14 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-// MaxWorkbookRows is how many rows fit below a header.
-const MaxWorkbookRows = excelize.TotalRows - 1
+// CheckWorkbookRows refuses more rows than fit below a workbook's header.
+func CheckWorkbookRows(rows int) error {
+	const most = excelize.TotalRows - 1
+	if rows > most {
+		return problem.TooLarge("too_many_rows_for_xlsx", "A workbook holds at most %s rows. Export as CSV, or narrow the filter.", strconv.Itoa(most))
+	}
+	return nil
+}
 
 // omitted stands for text that a cell cannot hold, which excelize would cut or
 // alter. It is read back as blank, so the stored text is left alone.
@@ -67,8 +73,8 @@ func (w *workbookWriter) start() (err error) {
 }
 
 func (w *workbookWriter) Write(cells []string) error {
-	if w.line > MaxWorkbookRows {
-		return problem.TooLarge("too_many_rows_for_xlsx", "A workbook holds at most %s rows. Export as CSV, or narrow the filter.", strconv.Itoa(MaxWorkbookRows))
+	if err := CheckWorkbookRows(w.line); err != nil {
+		return err
 	}
 	w.line++
 	values := make([]any, len(cells))

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"encoding/csv"
 	"io"
 
@@ -59,11 +60,13 @@ type csvWriter struct {
 }
 
 func newCSVWriter(to io.Writer, columns []Column) (*csvWriter, error) {
+	// The buffer also holds the start back, so an early error leaves nothing written.
+	buffered := bufio.NewWriterSize(to, 64<<10)
 	// Without the byte-order mark, Excel reads the file in the system's code page.
-	if _, err := io.WriteString(to, "\ufeff"); err != nil {
+	if _, err := buffered.WriteString("\ufeff"); err != nil {
 		return nil, err
 	}
-	w := &csvWriter{csv: csv.NewWriter(to)}
+	w := &csvWriter{csv: csv.NewWriter(buffered)} // which adopts the buffer, and flushes it
 	header := make([]string, len(columns))
 	for i, column := range columns {
 		header[i] = column.Name

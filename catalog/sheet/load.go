@@ -1,0 +1,192 @@
+package sheet
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/sheet/table"
+)
+
+// A Load takes a catalogue of any size, a batch at a time.
+//
+// It keeps no record of how far it got, and needs none: a row that the catalogue
+// already matches is passed over, so running it again finishes the job.
+type Load struct {
+	Spec    batch.Spec
+	Options batch.Options
+	// DryRun checks every row and changes nothing.
+	DryRun bool
+	// BatchRows is how many rows are read for each batch. Zero means 10,000.
+	BatchRows int
+	// OnObjection is told of each row that is faulty or unconfirmed, with its cells.
+	OnObjection func(row batch.Row, cells []string) error
+	// OnProgress is told the totals after each batch.
+	OnProgress func(Loaded)
+}
+
+// Loaded is how far a Load has got.
+type Loaded struct {
+	batch.Counts
+	// Line is the last line that has been dealt with.
+	Line int
+	// Batches are those applied, in order.
+	Batches []int64
+}
+
+const (
+	defaultBatchRows = 10_000
+	// maxBatchBytes keeps memory level when rows are long.
+	maxBatchBytes = 16 << 20
+)
+
+// Load reads file to its end. After an error, the batches before it stay applied.
+func (im *Importer) Load(ctx context.Context, file *File, load Load) (Loaded, error) {
+	if load.BatchRows <= 0 {
+		load.BatchRows = defaultBatchRows
+	}
+	load.Spec = file.complete(load.Spec)
+	var loaded Loaded
+	seen := newSeen()
+	for {
+		rows, err := file.readSome(load.BatchRows)
+		if err != nil || len(rows) == 0 {
+			return loaded, err
+		}
+		items := make([]batch.Item, len(rows))
+		for i, row := range rows {
+			items[i] = file.Item(row)
+		}
+		seen.refuseClashes(items)
+		if items, err = im.withoutUnchanged(ctx, items); err != nil {
+			return loaded, err
+		}
+		var b batch.Batch
+		if len(items) > 0 {
+			if b, err = im.submit(ctx, load, items, rows); err != nil {
+				return loaded, err
+			}
+		}
+		loaded.add(b, len(rows)-len(items), rows[len(rows)-1].Line)
+		if load.OnProgress != nil {
+			load.OnProgress(loaded)
+		}
+	}
+}
+
+func (f *File) readSome(most int) ([]table.Row, error) {
+	var rows []table.Row
+	for size := 0; len(rows) < most && size < maxBatchBytes; {
+		row, err := f.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		const stringHeader = 16
+		for _, cell := range row.Cells {
+			size += stringHeader + len(cell)
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// withoutUnchanged makes a second run cost only reads, and keeps a nightly
+// load's batches down to what changed.
+func (im *Importer) withoutUnchanged(ctx context.Context, items []batch.Item) ([]batch.Item, error) {
+	var ids []int64
+	var skus []string
+	for _, item := range items {
+		if item.ID != 0 {
+			ids = append(ids, item.ID)
+		} else {
+			skus = append(skus, catalog.Excerpt(item.SKU))
+		}
+	}
+	byID, err := im.products.ByIDs(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	bySKU, err := im.products.BySKUs(ctx, skus)
+	if err != nil {
+		return nil, err
+	}
+	changing := items[:0]
+	for _, item := range items {
+		product, found := byID[item.ID]
+		if item.ID == 0 {
+			product, found = bySKU[catalog.SKUKey(item.SKU)]
+		}
+		if !found || !leavesAlone(item, product.Values) {
+			changing = append(changing, item)
+		}
+	}
+	return changing, nil
+}
+
+func leavesAlone(item batch.Item, current catalog.Values) bool {
+	if item.Problem != nil || (item.SKU != "" && catalog.SKUKey(item.SKU) != catalog.SKUKey(current.SKU)) {
+		return false
+	}
+	next, err := item.Set.Apply(current)
+	return err == nil && next == current && (item.Check == nil || item.Check(next) == nil)
+}
+
+func (im *Importer) submit(ctx context.Context, load Load, items []batch.Item, rows []table.Row) (batch.Batch, error) {
+	b, err := im.batches.Stage(ctx, load.Spec, batch.ItemsOf(items...))
+	if err != nil {
+		return b, err
+	}
+	if !load.DryRun {
+		err = im.batches.Vet(ctx, b, load.Options)
+	}
+	if applies := !load.DryRun && err == nil && b.Total() > 0; applies {
+		b, err = im.batches.Apply(ctx, b.ID, load.Options)
+	}
+	// Reported after the apply, which may find rows that were edited meanwhile.
+	if ctx.Err() == nil && load.OnObjection != nil {
+		err = errors.Join(err, im.reportObjections(ctx, b, load, rows))
+	}
+	if b.State.Pending() {
+		err = errors.Join(err, im.batches.Discard(context.WithoutCancel(ctx), b.ID))
+	}
+	return b, err
+}
+
+func (im *Importer) reportObjections(ctx context.Context, b batch.Batch, load Load, rows []table.Row) error {
+	if b.Faulty() == 0 && (b.Guarded == 0 || load.Options.Confirm) {
+		return nil
+	}
+	for row, err := range im.Objections(ctx, b.ID, !load.Options.Confirm) {
+		if err != nil {
+			return err
+		}
+		for rows[0].Line < row.Line {
+			rows = rows[1:]
+		}
+		if err := load.OnObjection(row, rows[0].Cells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Loaded) add(b batch.Batch, unchanged, line int) {
+	l.Line = line
+	if b.State.Committed() {
+		l.Batches = append(l.Batches, b.ID)
+	}
+	l.Created += b.Created
+	l.Changed += b.Changed
+	l.Unchanged += b.Unchanged + unchanged
+	l.Repeated += b.Repeated
+	l.Unmatched += b.Unmatched
+	l.Invalid += b.Invalid
+	l.Conflicts += b.Conflicts
+	l.Guarded += b.Guarded
+	l.InSale += b.InSale
+}

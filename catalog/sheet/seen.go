@@ -1,0 +1,63 @@
+package sheet
+
+import (
+	"hash/maphash"
+	"slices"
+	"strconv"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// seen finds rows that name one product with different values, however many
+// batches apart. Otherwise the last would win in silence, and every later run
+// would change the product twice. It holds hashes, not rows.
+type seen struct {
+	seed  maphash.Seed
+	first map[uint64]sighting
+}
+
+type sighting struct{ line, values uint32 }
+
+func newSeen() seen { return seen{seed: maphash.MakeSeed(), first: map[uint64]sighting{}} }
+
+// refuseClashes gives both rows a problem if both are among items, and else the
+// later one, since the earlier is applied by now.
+func (s seen) refuseClashes(items []batch.Item) {
+	for i, item := range items {
+		if item.Problem != nil || (item.ID == 0 && item.SKU == "") {
+			continue
+		}
+		product, now := s.hash(item)
+		first, met := s.first[product]
+		if !met {
+			s.first[product] = now
+		}
+		if !met || first.values == now.values {
+			continue
+		}
+		items[i].Problem = problem.Invalid("duplicate_product", "Lines %s and %s name the same product, with different values.",
+			strconv.Itoa(int(first.line)), strconv.Itoa(item.Line)).On(string(RoleSKU))
+		at, found := slices.BinarySearchFunc(items, int(first.line), func(item batch.Item, line int) int { return item.Line - line })
+		if found && items[at].Problem == nil {
+			items[at].Problem = items[i].Problem
+		}
+	}
+}
+
+func (s seen) hash(item batch.Item) (product uint64, _ sighting) {
+	sku := maphash.String(s.seed, catalog.SKUKey(item.SKU))
+	if product = sku; item.ID != 0 {
+		product = maphash.Comparable(s.seed, item.ID)
+	}
+	type entry struct {
+		field catalog.Fields
+		text  string
+	}
+	values := sku
+	for field, text := range item.Set {
+		values += maphash.Comparable(s.seed, entry{field, text})
+	}
+	return product, sighting{line: uint32(item.Line), values: uint32(values)} //nolint:gosec // 32 bits of either are plenty
+}
