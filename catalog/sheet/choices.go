@@ -70,6 +70,9 @@ func (p Purpose) Roles() []Role {
 	return roles
 }
 
+// Field returns the field that the role sets; none for RoleID.
+func (r Role) Field() catalog.Fields { return fieldOf[r] }
+
 // Option names the choice of this role's column, as forms and the API do.
 func (r Role) Option() string { return string(r) + "_column" }
 
@@ -118,10 +121,13 @@ func ParseChoices(values url.Values) (Choices, error) {
 	return choices, errors.Join(err, choices.check())
 }
 
-// IsOption reports whether ParseChoices reads a value of this name.
-func IsOption(name string) bool {
-	return slices.Contains([]string{"purpose", "encoding", "sheet", "header_line", "attribute_column", "number_format", "currency"}, name) ||
-		slices.ContainsFunc(Upsert.Roles(), func(role Role) bool { return role.Option() == name })
+// Options lists the names that ParseChoices reads.
+func Options() []string {
+	names := []string{"purpose", "encoding", "sheet", "header_line", "attribute_column", "number_format", "currency"}
+	for _, role := range Upsert.Roles() {
+		names = append(names, role.Option())
+	}
+	return names
 }
 
 // ParseHeaderLine reads a line's number, "none", or "" for a proposal.
@@ -149,7 +155,7 @@ func (c Choices) check() error {
 		problems = append(problems, err.On("currency"))
 	}
 	for role, choice := range c.Columns {
-		if choice != None && !slices.Contains(c.Purpose.Roles(), role) {
+		if choice != "" && choice != None && !slices.Contains(c.Purpose.Roles(), role) {
 			problems = append(problems, problem.Invalid("unknown_role", "This import cannot set %s.", catalog.Excerpt(string(role))).On(role.Option()))
 		}
 	}

@@ -158,7 +158,7 @@ func cellsOf(product catalog.Product) []string {
 	cells := make([]string, len(exported))
 	for i, column := range exported {
 		role := Role(column.Name)
-		switch text := product.Text(fieldOf[role]); {
+		switch text := product.Text(role.Field()); {
 		case role == RoleID && product.ID != 0:
 			cells[i] = strconv.FormatInt(product.ID, 10)
 		case role == RoleFloorPrice && product.FloorPrice == 0:

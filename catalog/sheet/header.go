@@ -36,7 +36,7 @@ var ownNames = []string{"campaigntag", "floorprice", "flashsale"}
 var (
 	remark    = regexp.MustCompile(`[(\[【].*?[)\]】]`)
 	formNote  = regexp.MustCompile(`[(\[【](required|optional|必填|选填|可选)[)\]】]`)
-	priceWord = regexp.MustCompile(`price|msrp|\brrp\b|[价價](格|$|[^值目])`)
+	priceWord = regexp.MustCompile(`price|msrp|\brrp\b|(^|[^评評])[价價]($|[^值目])`)
 	// scaleWord marks a column whose numbers are not in the currency's main unit.
 	scaleWord = regexp.MustCompile(`(^|[^a-z])(cents?|pence|minor|fen|thousands?|percent|000s?)([^a-z]|$)|%|[万萬千]元|[(\[【/:_ ][分角万萬]([)\]】]|$)`)
 	// These are currency codes too.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
@@ -81,6 +82,11 @@ func (im *Importer) Stage(ctx context.Context, content io.Reader, choices Choice
 		}
 	})
 	return draft, file.Layout, err
+}
+
+// NoteFor makes a file's name fit to be a batch's note.
+func NoteFor(fileName string) string {
+	return catalog.Excerpt(strings.Join(strings.FieldsFunc(fileName, unicode.IsControl), " "))
 }
 
 func (f *File) complete(spec batch.Spec) batch.Spec {

@@ -52,13 +52,13 @@ func (f *File) Item(row table.Row) batch.Item {
 		case role == RolePrice, role == RoleFloorPrice:
 			var price Price
 			price, err = ParsePrice(text, f.formatOf(text))
-			item.Set[fieldOf[role]] = price.Decimal
+			item.Set[role.Field()] = price.Decimal
 			signs = append(signs, price.Sign, f.signs[role])
 		case role == RoleCurrency && f.choices.Purpose != Upsert:
 			// In a price list it says what the prices are in. It changes no product's currency.
 			signs = append(signs, toSign(currencyCode(text)))
 		default:
-			item.Set[fieldOf[role]] = plainValue(role, text)
+			item.Set[role.Field()] = plainValue(role, text)
 		}
 		if err != nil {
 			problems = append(problems, err.On(string(role)))

@@ -49,6 +49,13 @@ func (l Layout) RoleOf(index int) Role {
 	return ""
 }
 
+// Unread lists the named columns that have no role, for a message.
+func (l Layout) Unread() string {
+	return l.labels(l.where(func(index int) bool {
+		return l.Names[index] != "" && l.RoleOf(index) == "" && !slices.Contains(l.Attributes, index)
+	}))
+}
+
 func (l Layout) has(role Role) bool {
 	_, ok := l.Columns[role]
 	return ok

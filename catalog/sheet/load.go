@@ -142,7 +142,7 @@ func (im *Importer) submit(ctx context.Context, load Load, items []batch.Item, r
 		return b, err
 	}
 	if !load.DryRun {
-		err = im.batches.Vet(ctx, b, load.Options)
+		_, err = im.batches.Vet(ctx, b, load.Options)
 	}
 	if applies := !load.DryRun && err == nil && b.Total() > 0; applies {
 		b, err = im.batches.Apply(ctx, b.ID, load.Options)

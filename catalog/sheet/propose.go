@@ -58,7 +58,7 @@ func fits(cell string, format NumberFormat) bool {
 // propose gives a column to each role that the operator has not decided.
 func (l *Layout) propose(file *table.Reader, choices Choices) error {
 	if l.HeaderLine == NoHeader && file.Format != table.JSONLines {
-		l.proposePair(file.Head, choices)
+		l.proposePair(file.Head)
 		return nil
 	}
 	headers := make([]header, len(l.Names))
@@ -94,11 +94,11 @@ func (l *Layout) propose(file *table.Reader, choices Choices) error {
 var suppliersOwn = []Role{RoleName, RoleDescription, RoleWeight, RoleStatus, RoleAttributes}
 
 // proposePair reads two columns without a header as SKU and price.
-func (l *Layout) proposePair(head []table.Row, choices Choices) {
+func (l *Layout) proposePair(head []table.Row) {
 	used := l.where(func(index int) bool {
 		return slices.ContainsFunc(head, func(row table.Row) bool { return row.Cell(index) != "" })
 	})
-	if len(used) == 2 && len(choices.Columns) == 0 && slices.ContainsFunc(head, func(row table.Row) bool { return isNumber(row.Cell(used[1])) }) {
+	if len(used) == 2 && len(l.Columns) == 0 && slices.ContainsFunc(head, func(row table.Row) bool { return isNumber(row.Cell(used[1])) }) {
 		l.Columns[RoleSKU], l.Columns[RolePrice] = used[0], used[1]
 	}
 }

@@ -1,0 +1,63 @@
+package sheet_test
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"testing"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/catalog/sheet/table"
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/testserver"
+)
+
+// durableShop is on a MariaDB that flushes every commit, as production's does.
+func durableShop(b *testing.B) shop {
+	b.Helper()
+	server := testserver.StartMariaDB(b, "--innodb-flush-log-at-trx-commit=1", "--innodb-doublewrite=1", "--loose-skip-debug-no-sync",
+		"--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G")
+	return openShop(b, testserver.OpenDatabase(b, database.Config{URL: server.NewDatabase(b)}))
+}
+
+// BenchmarkPreview times a supplier's sheet from its bytes to the first page of its preview.
+func BenchmarkPreview(b *testing.B) {
+	s := durableShop(b)
+	testserver.Must(b, s.products.Seed(b.Context(), 100_000, nil))
+	for _, format := range []table.Format{table.CSV, table.XLSX} {
+		for _, rows := range []int{10_000, 100_000} {
+			file := priceList(b, s, format, rows)
+			b.Run(fmt.Sprintf("%s/%d", format, rows), func(b *testing.B) {
+				for b.Loop() {
+					draft, _, err := s.importer.Stage(b.Context(), bytes.NewReader(file), sheet.Choices{}, byTest)
+					testserver.Must(b, err)
+					_, err = s.batches.Recheck(b.Context(), draft.ID)
+					testserver.Must(b, err)
+					page, err := s.batches.Rows(b.Context(), draft.ID, batch.RowFilter{}, 0, 50)
+					if err != nil || len(page) != 50 || draft.Changed != rows {
+						b.Fatalf("%+v: %v", draft.Counts, err)
+					}
+				}
+			})
+		}
+	}
+}
+
+func priceList(b *testing.B, s shop, format table.Format, rows int) []byte {
+	b.Helper()
+	var file bytes.Buffer
+	writer, err := table.NewWriter(&file, format, []table.Column{{Name: "Item No."}, {Name: "Name"}, {Name: "Stock", Numeric: true}, {Name: "Price", Numeric: true}})
+	testserver.Must(b, err)
+	defer writer.Close()
+	for product, err := range s.products.All(b.Context(), catalog.Filter{}) {
+		testserver.Must(b, err)
+		if product.ID > int64(rows) {
+			break
+		}
+		testserver.Must(b, writer.Write([]string{product.SKU, product.Name, strconv.Itoa(product.Weight), product.Currency.Format(product.Price + 10)}))
+	}
+	testserver.Must(b, writer.Finish())
+	return file.Bytes()
+}

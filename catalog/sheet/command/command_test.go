@@ -1,0 +1,126 @@
+package command_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/catalog/sheet/command"
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/testserver"
+)
+
+func TestMain(m *testing.M) { testserver.Main(m) }
+
+// session is a shell with a shop that sells A and B at 10.00 yuan.
+type session struct {
+	t   *testing.T
+	db  *database.DB
+	dir string
+	// answer, if set, is typed by a person at the terminal.
+	answer string
+}
+
+var upsert = sheet.Choices{Purpose: sheet.Upsert, Currency: "CNY"}
+
+func newSession(t *testing.T) *session {
+	t.Helper()
+	s := &session{t: t, db: testserver.SQLite(t), dir: t.TempDir()}
+	s.importFile("sku,name,price\nA,Mug,10\nB,Cup,10\n", command.Import{Choices: upsert}, "2 created", "Applied as batch 1.")
+	return s
+}
+
+// importFile runs the command, and expects each text among its output and its error.
+func (s *session) importFile(content string, run command.Import, texts ...string) {
+	s.t.Helper()
+	run.Path, run.Actor = filepath.Join(s.dir, "prices.csv"), "test"
+	testserver.Must(s.t, os.WriteFile(run.Path, []byte(content), 0o600))
+	var out strings.Builder
+	terminal := command.Terminal{In: strings.NewReader(s.answer), Out: &out, Err: &out, Attended: s.answer != ""}
+	if err := run.Run(s.t.Context(), s.db, terminal, testserver.Logger(s.t)); err != nil {
+		out.WriteString("failed: " + err.Error())
+	}
+	for _, text := range texts {
+		if !strings.Contains(out.String(), text) {
+			s.t.Errorf("the output lacks %q:\n%s", text, &out)
+		}
+	}
+}
+
+func (s *session) expectPrice(sku, want string) {
+	s.t.Helper()
+	product, err := catalog.NewStore(s.db).GetBySKU(s.t.Context(), sku)
+	if err != nil || product.PriceText() != want {
+		s.t.Errorf("%s costs %s (%v), want %s", sku, product.PriceText(), err, want)
+	}
+}
+
+func TestImportPreviewsAndThenApplies(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	const file = "货号,名称,售价\nA,杯,11\n"
+	s.importFile(file, command.Import{DryRun: true}, "sku (from 货号)", "Not read: 名称", "A: 10.00 -> 11.00 CNY (+10.0%)", "Nothing was changed.")
+	s.importFile(file, command.Import{Draft: true}, "/batches/3")
+	s.answer = "\n"
+	s.importFile(file, command.Import{}, "Apply? [y/N] Nothing was changed.")
+	s.expectPrice("A", "10.00")
+	s.answer = "Y\n"
+	s.importFile(file, command.Import{}, "Applied as batch")
+	s.expectPrice("A", "11.00")
+}
+
+func TestARefusalNamesTheFlagThatGetsPastIt(t *testing.T) {
+	t.Parallel()
+	for name, choices := range map[string]sheet.Choices{"one batch": {}, "upsert": upsert} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSession(t)
+			run := command.Import{Choices: choices, ProblemsPath: filepath.Join(s.dir, "problems.csv")}
+			s.importFile("sku,price,old price\nA,1,2\n", run, "failed: --price-column: Several columns hold prices")
+
+			const file = "sku,price\nA,0\nB,\x1b[2J\n"
+			s.importFile(file, run, "Line 3: price: “ [2J” is not a price.", "failed: rows with problems: 1", "--skip-errors")
+			if saved, err := os.ReadFile(run.ProblemsPath); err != nil || !strings.Contains(string(saved), "\n3,price: ") {
+				t.Errorf("problem rows: %q, %v", saved, err)
+			}
+			run.Options = batch.Options{SkipErrors: true}
+			s.importFile(file, run, "Line 2: price:", "failed: prices that need confirmation: 1", "--confirm")
+			s.expectPrice("A", "10.00")
+			run.Options.Confirm = true
+			s.importFile(file, run, "1 changed", "1 invalid", "Applied")
+			s.expectPrice("A", "0.00")
+
+			run.ProblemsPath = filepath.Join(s.dir, "prices.csv")
+			s.importFile(file, run, "failed: --problems names the file being imported")
+		})
+	}
+}
+
+func TestExportFollowsTheExtensionAndSparesTheLastGoodFile(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	path := filepath.Join(s.dir, "all.XLSX")
+	var out strings.Builder
+	export := func(run command.Export) error {
+		return run.Run(t.Context(), s.db, command.Terminal{Out: &out}, testserver.Logger(t))
+	}
+	testserver.Must(t, export(command.Export{Path: path}))
+	if err := export(command.Export{Path: path, BatchID: 99}); err == nil {
+		t.Error("a batch that does not exist was exported")
+	}
+	workbook, err := os.ReadFile(path)
+	if err != nil || !strings.HasPrefix(string(workbook), "PK") {
+		t.Fatalf("not a workbook: %.20q, %v", workbook, err)
+	}
+	s.importFile(string(workbook), command.Import{}, "2 unchanged", "Nothing was changed.")
+
+	out.Reset()
+	testserver.Must(t, export(command.Export{Path: command.Stream, Filter: catalog.Filter{Search: "cup"}}))
+	if _, rows, _ := strings.Cut(out.String(), "\n"); rows != "2,B,Cup,10.00,CNY,,,0,false,on_sale,,{}\n" {
+		t.Errorf("exported %q", rows)
+	}
+}

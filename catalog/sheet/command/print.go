@@ -1,0 +1,149 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// mostListed is how many changes, and how many problems, are printed.
+const mostListed = 20
+
+var english = new(i18n.Catalog).Printer(i18n.English)
+
+// printable keeps a file's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func printLayout(out io.Writer, layout sheet.Layout) {
+	var read []string
+	for _, role := range sheet.Upsert.Roles() {
+		if index, ok := layout.Columns[role]; ok && strings.EqualFold(layout.Names[index], string(role)) {
+			read = append(read, string(role))
+		} else if ok {
+			read = append(read, fmt.Sprintf("%s (from %s)", role, layout.Label(index)))
+		}
+	}
+	for _, index := range layout.Attributes {
+		read = append(read, "attribute "+layout.Label(index))
+	}
+	fmt.Fprintln(out, printable("Reading: "+strings.Join(read, ", ")))
+	if unread := layout.Unread(); unread != "" {
+		fmt.Fprintln(out, printable("Not read: "+unread))
+	}
+}
+
+func (r importRun) printPreview(ctx context.Context, draft batch.Batch) error {
+	changes, err := r.batches.Rows(ctx, draft.ID, batch.RowFilter{Outcomes: batch.Effective()}, 0, mostListed)
+	if err != nil {
+		return err
+	}
+	for _, row := range changes {
+		fmt.Fprintln(r.Out, printable(fmt.Sprintf("  %s: %s", row.New.SKU, describeChange(row))))
+	}
+	if more := draft.Total() - len(changes); more > 0 {
+		fmt.Fprintf(r.Out, "  and %d more\n", more)
+	}
+	listed := objectionList{out: r.Out}
+	for row, err := range r.importer.Objections(ctx, draft.ID, draft.Guarded > 0 && !r.Options.Confirm) {
+		if err != nil {
+			return err
+		}
+		listed.add(row)
+	}
+	listed.finish()
+	printCounts(r.Out, draft.Counts)
+	return nil
+}
+
+func describeChange(row batch.Row) string {
+	if row.Outcome == batch.Created {
+		return fmt.Sprintf("new, %s %s", row.New.PriceText(), row.New.Currency)
+	}
+	var changes []string
+	for field := range row.Fields.Each() {
+		change := fmt.Sprintf("%s %q -> %q", field, catalog.Excerpt(row.Old.Text(field)), catalog.Excerpt(row.New.Text(field)))
+		if percent, ok := row.PercentChange(); ok && field == catalog.FieldPrice {
+			change = fmt.Sprintf("%s -> %s %s (%+.1f%%)", row.Old.PriceText(), row.New.PriceText(), row.New.Currency, percent)
+		}
+		changes = append(changes, change)
+	}
+	return strings.Join(changes, ", ")
+}
+
+// objectionList prints the first rows that are faulty or unconfirmed, and counts the rest.
+type objectionList struct {
+	out   io.Writer
+	count int
+}
+
+func (l *objectionList) add(row batch.Row) {
+	if l.count++; l.count <= mostListed {
+		fmt.Fprintln(l.out, printable(fmt.Sprintf("Line %d: %s", row.Line, sheet.Explain(row, english))))
+	}
+}
+
+func (l *objectionList) finish() {
+	if l.count > mostListed {
+		fmt.Fprintf(l.out, "And %d more lines; --problems FILE saves the faulty ones.\n", l.count-mostListed)
+	}
+}
+
+func printCounts(out io.Writer, counts batch.Counts) {
+	fmt.Fprintf(out, "%d changed, %d created, %d unchanged, %d unmatched, %d invalid, %d in conflict.\n",
+		counts.Changed, counts.Created, counts.Unchanged+counts.Repeated, counts.Unmatched, counts.Invalid, counts.Conflicts)
+	if counts.InSale > 0 {
+		fmt.Fprintf(out, "In a running sale, which hides the change until it ends: %d.\n", counts.InSale)
+	}
+}
+
+// advise replaces a refusal, whose rows have been printed, with the way past it.
+func advise(err error) error {
+	refusal, refused := errors.AsType[*batch.Refusal](err)
+	switch {
+	case !refused:
+		return err
+	case refusal.NeedsConfirm():
+		return errUnconfirmed(refusal.Count)
+	default:
+		return errFaulty(refusal.Count)
+	}
+}
+
+func errFaulty(rows int) error {
+	return fmt.Errorf("rows with problems: %d; correct them, or leave them out with --skip-errors", rows)
+}
+
+func errUnconfirmed(rows int) error {
+	return fmt.Errorf("prices that need confirmation: %d; if they are right, add --confirm", rows)
+}
+
+// inFlags names the flag at fault, where a problem names a form's field.
+func inFlags(err error) error {
+	var worded []error
+	for _, p := range problem.All(err) {
+		if p.Field != "" {
+			p = p.On("--" + strings.ReplaceAll(p.Field, "_", "-"))
+		}
+		worded = append(worded, errors.New(printable(p.Error())))
+	}
+	if worded == nil {
+		return err
+	}
+	return errors.Join(worded...)
+}

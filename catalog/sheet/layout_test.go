@@ -1,0 +1,125 @@
+package sheet_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// layoutOf returns "line N: role=letter …", or the first problem's field and code.
+func layoutOf(file string, choices sheet.Choices) string {
+	opened, err := sheet.Open(strings.NewReader(file), choices)
+	if err != nil {
+		first := problem.All(err)[0]
+		return first.Field + " " + first.Code
+	}
+	defer opened.Close()
+	text := fmt.Sprintf("line %d:", opened.HeaderLine)
+	for _, role := range sheet.Upsert.Roles() {
+		if index, ok := opened.Columns[role]; ok {
+			text += fmt.Sprintf(" %s=%s", role, sheet.Letter(index))
+		}
+	}
+	return text
+}
+
+func TestProposals(t *testing.T) {
+	t.Parallel()
+	const pickPrice = "price_column choose_column"
+	for file, want := range map[string]string{
+		"sku,price\nA,1":                          "line 1: sku=A price=B",
+		"Price,Barcode, Item Code \n1,690,A":      "line 1: sku=C price=A",
+		"ＳＫＵ（必填）*,零售价（元）,评价\nA,1,5":               "line 1: sku=A price=B",
+		"价格表\n币种,CNY\n\n商品编码,名称,售价,最低售价\nA,杯,2,1": "line 4: sku=A price=C floor_price=D",
+		"sep=;\nsku;cost;price\nA;1;2":            "line 2: sku=A price=C",
+		"sku,name,weight\nA,Mug,3":                "line 1: sku=A name=B weight=C",
+		"sku,name,price,flash_sale\nA,Mug,3,no":   "line 1: sku=A name=B price=C flash_sale=D",
+		"Price list\nA,1\nB,2":                    "line -1: sku=A price=B",
+		"Barcode scanner,Price tag gun,12":        "sku_column choose_column",
+		"Artikel,Bestand\nA,1":                    "sku_column choose_column",
+		"SKU,Sale price,Regular price\nA,1,2":     pickPrice,
+		"sku,price,special_price\nA,1,2":          pickPrice,
+		"条码,采购价,零售价\nA,1,2":                       pickPrice,
+		"Variant Sku;Price EUR;Price USD\nA;1;2":  pickPrice,
+		"sku,Cost price\nA,1":                     pickPrice,
+		"sku,price_cents\nA,100":                  pickPrice,
+		"货号,价格(万元)\nA,1":                          pickPrice,
+		"sku,stock\nA,1":                          pickPrice,
+		"sku,SKU,price\nA,B,1":                    "sku_column ambiguous_column",
+	} {
+		expect(t, file, layoutOf(file, sheet.Choices{}), want)
+	}
+}
+
+func TestChoices(t *testing.T) {
+	t.Parallel()
+	columns := func(sku, price string) sheet.Choices {
+		return sheet.Choices{Columns: map[sheet.Role]string{sheet.RoleSKU: sku, sheet.RolePrice: price}}
+	}
+	const file = "Liste;Mai;2026;1\nArtikel;Price ($);Price (€);Price (cents)\nA;1;2;3\n"
+	for _, c := range []struct {
+		choices sheet.Choices
+		want    string
+	}{
+		{columns("artikel", "Price (€)"), "line 2: sku=A price=C"},
+		{columns("artikel", "price"), "price_column ambiguous_column"},
+		{columns("artikel", "Preis"), "price_column unknown_column"},
+		{columns("artikel", "D"), "price_column scaled_prices"},
+		{columns("artikel", "#1"), "price_column column_used_twice"},
+		{columns("artikel", sheet.None), "price_column choose_column"},
+		{sheet.Choices{HeaderLine: 2, Columns: columns("a", "2").Columns}, "line 2: sku=A price=B"},
+		{sheet.Choices{HeaderLine: sheet.NoHeader, Columns: columns("#1", "c").Columns}, "line -1: sku=A price=C"},
+		{sheet.Choices{HeaderLine: 9}, "header_line no_such_header"},
+		{sheet.Choices{Numbers: "german"}, "number_format unknown_number_format"},
+		{sheet.Choices{Purpose: sheet.Sale, Columns: map[sheet.Role]string{sheet.RoleName: "A"}}, "name_column unknown_role"},
+	} {
+		expect(t, fmt.Sprint(c.choices), layoutOf(file, c.choices), c.want)
+	}
+}
+
+func TestLikelyNumbers(t *testing.T) {
+	t.Parallel()
+	for file, want := range map[string]sheet.NumberFormat{
+		"A;1.234\nB;2,4":  sheet.DecimalComma,
+		"A;1,234\nB;2.40": sheet.DecimalPoint,
+		"A;1,234\nB;2":    sheet.Unconfirmed,
+		"A;1.5\nB;2,4":    sheet.Unconfirmed,
+	} {
+		opened, _ := sheet.Open(strings.NewReader(file), sheet.Choices{})
+		expect(t, file, opened.LikelyNumbers(), want)
+	}
+}
+
+func FuzzItems(f *testing.F) {
+	f.Add("Title\nsku;Price (€);attributes;x\nA;1,5;{};y\n", "x")
+	f.Add("A,12,50\nB,1\n", "#2")
+	f.Add(`{"id":1,"price":2}`+"\n"+`{"status":"on sale"}`, "")
+	f.Fuzz(func(t *testing.T, file, attribute string) {
+		choices := upsert
+		if attribute != "" {
+			choices.AttributeColumns = []string{attribute}
+		}
+		opened, err := sheet.Open(strings.NewReader(file), choices)
+		if err != nil {
+			if len(problem.All(err)) == 0 {
+				t.Fatalf("an error that is not for people: %v", err)
+			}
+			return
+		}
+		defer opened.Close()
+		for row, err := opened.Next(); err == nil; row, err = opened.Next() {
+			item := opened.Item(row)
+			if item.Problem != nil {
+				continue
+			}
+			for field, text := range item.Set {
+				if text == "" {
+					t.Fatalf("line %d would clear %s", row.Line, field)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,64 @@
+package sheets
+
+import (
+	"context"
+
+	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/views/ui"
+)
+
+var purposes = []struct {
+	value       sheet.Purpose
+	label, hint i18n.Text
+}{
+	{sheet.Update, "Change prices", "Changes products that exist. Unknown SKUs are listed, not created."},
+	{sheet.Sale, "Plan a sale", "The prices hold from a start to an end, and the regular prices then return."},
+	{sheet.Upsert, "Add products", "Creates the products that are new, and changes those that exist."},
+}
+
+var roleLabels = map[sheet.Role]i18n.Text{
+	sheet.RoleID:          "ID",
+	sheet.RoleSKU:         "SKU",
+	sheet.RoleName:        "Name",
+	sheet.RoleDescription: "Description",
+	sheet.RolePrice:       "Price",
+	sheet.RoleCurrency:    "Currency",
+	sheet.RoleFloorPrice:  "Floor price",
+	sheet.RoleCampaignTag: "Campaign tag",
+	sheet.RoleWeight:      "Recommendation weight",
+	sheet.RoleFlashSale:   "Flash sale",
+	sheet.RoleAttributes:  "Attributes",
+	sheet.RoleStatus:      "Status",
+}
+
+func purposeOptions(ctx context.Context) []ui.Option {
+	var options []ui.Option
+	for _, purpose := range purposes {
+		options = append(options, ui.Option{Value: string(purpose.value), Label: ui.T(ctx, purpose.label)})
+	}
+	return options
+}
+
+func encodingOptions(ctx context.Context) []ui.Option {
+	return []ui.Option{
+		{Value: "", Label: "UTF-8"},
+		{Value: "gb18030", Label: ui.T(ctx, "GB18030 or GBK (Simplified Chinese)")},
+		{Value: "big5", Label: ui.T(ctx, "Big5 (Traditional Chinese)")},
+		{Value: "utf-16le", Label: "UTF-16LE"},
+		{Value: "utf-16be", Label: "UTF-16BE"},
+		{Value: "windows-1252", Label: ui.T(ctx, "Windows-1252 (Western European)")},
+		{Value: "windows-1250", Label: ui.T(ctx, "Windows-1250 (Central European)")},
+		{Value: "windows-1251", Label: ui.T(ctx, "Windows-1251 (Cyrillic)")},
+		{Value: "shift_jis", Label: ui.T(ctx, "Shift JIS (Japanese)")},
+		{Value: "euc-kr", Label: ui.T(ctx, "EUC-KR (Korean)")},
+	}
+}
+
+func numberOptions(ctx context.Context) []ui.Option {
+	return []ui.Option{
+		{Value: string(sheet.Unconfirmed), Label: ui.T(ctx, "Not sure: refuse what is ambiguous")},
+		{Value: string(sheet.DecimalPoint), Label: ui.T(ctx, "1,234.56 (decimal point)")},
+		{Value: string(sheet.DecimalComma), Label: ui.T(ctx, "1.234,56 (decimal comma)")},
+	}
+}
