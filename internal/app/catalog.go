@@ -7,6 +7,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/web/admin"
 )
 
 const demoProducts = 1000
@@ -35,7 +36,14 @@ func (a *App) mountCatalog(context.Context) error {
 	a.onStop(a.batches.Close)
 	a.background(a.batches.Run)
 	a.retain("drafts", a.config.KeepDrafts, a.batches.Prune)
+	a.admin.MountProducts(a.products, a.adminBatches())
+	a.admin.MountBatches(a.adminBatches())
+	a.admin.MountPrices(a.products, a.db.Now)
 	return nil
+}
+
+func (a *App) adminBatches() admin.Batches {
+	return admin.Batches{Store: a.batches, Sales: a.sales, Publisher: a.publisher, Settings: a.settings.Current}
 }
 
 // Products returns the instance's catalogue.
