@@ -54,6 +54,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (*App, error) {
 		a.startCache,
 		a.startPromise,
 		a.startWatcher,
+		a.mountIncidents,
 		a.mountCatalog,
 		a.mountWorkbench,
 		a.mountSheets,
