@@ -28,7 +28,7 @@ type incidentsPart struct {
 	outages   outage.Detector
 }
 
-func (a *App) startIncidents(context.Context) error {
+func (a *App) startIncidents(ctx context.Context) error {
 	counters := metrics.NewIncidents(a.metrics.Registry)
 	a.incidents = incident.NewStore(a.db)
 	a.desk = incident.NewDesk(a.incidents, a.leases, a.claimInRedis, incident.Config{
@@ -42,6 +42,7 @@ func (a *App) startIncidents(context.Context) error {
 	})
 	counters.Watch(a.desk)
 	a.background(a.desk.Run)
+	a.desk.Refresh(ctx) // so that the first page has its banner
 	a.background(func(ctx context.Context) { a.outages.Run(ctx, a.db.Pool().PingContext, a.desk) })
 	a.retain("incidents", a.config.KeepIncidents, a.incidents.Prune)
 	a.retain("deliveries", a.config.KeepDeliveries, a.incidents.PruneDeliveries)

@@ -132,7 +132,9 @@ func (d *Desk) renewConditions() {
 
 // speak starts sending what is due within early from now.
 func (d *Desk) speak(ctx context.Context, early time.Duration) {
-	if d.ledger.maySpeak(ctx) {
+	// An instance that lost the database before it read any channel must not win
+	// the right to speak, and then say nothing.
+	if len(d.committed.channels) > 0 && d.ledger.maySpeak(ctx) {
 		d.courier.dispatch(ctx, d.view, early)
 	}
 }

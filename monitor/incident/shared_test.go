@@ -124,6 +124,10 @@ func TestADeadDatabaseSilencesNothing(t *testing.T) {
 		d.Report(deletes(2))
 		d.Begin(incident.Report{Kind: incident.Unavailable, Scope: incident.ScopeDatabase})
 	})
+	_, stopLatecomer := startDesk(t, db, func(context.Context, string, time.Duration) bool {
+		t.Error("an instance that knows no channel asked to speak")
+		return false
+	})
 	testserver.Eventually(t, "a speaker", func() bool { return winner.Load() != nil })
 	receiver.SetMood(notifytest.Accepting)
 	messages := receiver.Await(t, 2)
@@ -133,6 +137,7 @@ func TestADeadDatabaseSilencesNothing(t *testing.T) {
 		}
 	}
 
+	stopLatecomer()
 	network.Mend(t)
 	both(func(d *incident.Desk) { d.End(incident.Unavailable, incident.ScopeDatabase) })
 	awaitDeliveries(t, store, 3)
