@@ -3,8 +3,12 @@ package products
 import (
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/views/change"
+	"github.com/shelflife/shelflife/web"
 )
 
 // ParseFilter reads the product list's query: q, match, status, tag and flash.
@@ -19,4 +23,31 @@ func ParseFilter(query url.Values) catalog.Filter {
 		filter.FlashSale = &on
 	}
 	return filter
+}
+
+// queryOf asks for the page of products that an address names.
+func queryOf(paging change.Paging) catalog.Query {
+	sort, descending := strings.CutPrefix(paging.Query.Get("sort"), "-")
+	return catalog.Query{
+		Filter: ParseFilter(paging.Query), Sort: catalog.Sort(sort), Descending: descending,
+		Offset: paging.Offset(), Limit: paging.Size,
+	}
+}
+
+// maxTicked limits the products that are named one by one.
+const maxTicked = 5000
+
+// parseIDs reads a list such as "1,2,3".
+func parseIDs(list string) ([]int64, error) {
+	var ids []int64
+	for text := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+		id, err := web.ParseID(text)
+		if err != nil {
+			return nil, err
+		}
+		if ids = append(ids, id); len(ids) > maxTicked {
+			return nil, problem.TooLarge("too_many_ticked", "At most %s products can be ticked one by one. Filter the list and select all matches instead.", strconv.Itoa(maxTicked))
+		}
+	}
+	return ids, nil
 }

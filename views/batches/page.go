@@ -1,0 +1,117 @@
+// Package batches draws the list of batches, and a batch in each of its states.
+package batches
+
+import (
+	"context"
+	"slices"
+
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/views/change"
+	"github.com/shelflife/shelflife/views/ui"
+)
+
+// Page is a batch with one page of the rows of its Tab.
+type Page struct {
+	batch.Batch
+	change.Paging
+	Terms change.Terms
+	Shown []batch.Row
+}
+
+// Tab is one view of a batch. All but the first of an applied batch list rows.
+type Tab struct {
+	name   string
+	label  i18n.Text
+	Filter batch.RowFilter
+	Count  int
+}
+
+const (
+	tabVisibility = "visibility"
+	tabChanges    = "changes"
+	tabGuarded    = "guarded"
+	tabProblems   = "problems"
+	tabUnchanged  = "unchanged"
+)
+
+func (p Page) tabs() []Tab {
+	if !p.State.Pending() && !p.State.Committed() {
+		return nil
+	}
+	tabs := []Tab{
+		{tabChanges, "Changes", batch.RowFilter{Outcomes: batch.Effective()}, p.Total()},
+		{tabGuarded, "To confirm", batch.RowFilter{Guarded: true}, p.Guarded},
+		{tabProblems, "Problems", batch.RowFilter{Outcomes: batch.Faulty()}, p.Faulty()},
+		{tabUnchanged, "Unchanged", batch.RowFilter{Outcomes: []batch.Outcome{batch.Unchanged, batch.Repeated}}, p.Unchanged + p.Repeated},
+	}
+	if p.State.Committed() {
+		tabs[1].label, tabs[2].label = "Confirmed despite a warning", "Left out"
+	}
+	if p.UndoOf != 0 {
+		tabs[2].label = "Edited since"
+	}
+	tabs = slices.DeleteFunc(tabs, func(tab Tab) bool { return tab.Count == 0 })
+	if p.State.Committed() && p.Total() > 0 {
+		tabs = slices.Insert(tabs, 0, Tab{name: tabVisibility, label: "Visibility"})
+	}
+	return tabs
+}
+
+// Tab returns the tab that the address names. A draft otherwise opens on what
+// stands in its way.
+func (p Page) Tab() Tab {
+	tabs := p.tabs()
+	for _, name := range []string{p.Query.Get("tab"), tabVisibility, tabProblems, tabGuarded, tabChanges, tabUnchanged} {
+		if i := slices.IndexFunc(tabs, func(tab Tab) bool { return tab.name == name }); i >= 0 {
+			return tabs[i]
+		}
+	}
+	return Tab{}
+}
+
+func (p Page) tabURL(name string) string { return p.With("tab", name, "page", "") }
+
+// tooLate reports whether a sale starts before expiry is sure to have spread it.
+func (p Page) tooLate(ctx context.Context) bool {
+	return p.StartsAt != nil && p.StartsAt.Before(ui.ViewerOf(ctx).Now.Add(p.Terms.Wait))
+}
+
+// publishesNow is whether to preselect publish now. Whoever undoes a mistake or
+// ends a running sale is in a hurry.
+func (p Page) publishesNow(ctx context.Context, form ui.Form) bool {
+	if form.Values != nil {
+		return form.Values.Has("publish_now")
+	}
+	return p.Terms.Policy.ByDefault() || p.UndoOf != 0 || (p.Kind == batch.SaleEnd && p.tooLate(ctx))
+}
+
+// origin is where the author was before the draft, and returns to without it.
+func (p Page) origin() string {
+	switch {
+	case p.UndoOf != 0:
+		return change.BatchURL(p.UndoOf)
+	case p.Kind == batch.SaleChange || p.Kind == batch.SaleEnd:
+		return change.SaleURL(p.SaleID)
+	case p.Source == batch.FromRule || p.Source == batch.FromGrid:
+		return "/products"
+	default:
+		return "/batches"
+	}
+}
+
+var states = map[batch.State]struct {
+	tone  ui.Tone
+	label i18n.Text
+}{
+	batch.Staging:   {ui.Neutral, "Preparing"},
+	batch.Draft:     {ui.Warn, "Draft"},
+	batch.Applying:  {ui.Info, "Applying"},
+	batch.Applied:   {ui.Info, "On its way"},
+	batch.Visible:   {ui.Good, "Visible"},
+	batch.Failed:    {ui.Bad, "Failed"},
+	batch.Discarded: {ui.Neutral, "Discarded"},
+}
+
+func (p Page) failures() []*problem.Error { return []*problem.Error{p.Failure} }

@@ -1,0 +1,68 @@
+package products
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/views/change"
+	"github.com/shelflife/shelflife/views/ui"
+)
+
+// Product is what the product form shows. A new product has no ID.
+type Product struct {
+	catalog.Listing
+	Terms change.Terms
+	Tags  []string
+	// Latest is the product's last change, if a batch has made one.
+	Latest *batch.Revision
+	// Missed are the changes that were made while a refused form was open.
+	Missed []batch.Revision
+}
+
+// StoredForm returns the form before anything is typed.
+func (p Product) StoredForm() ui.Form {
+	values := url.Values{"version": {ui.ID(p.Version)}}
+	for field := range catalog.AllFields.Each() {
+		values.Set(field.String(), FormText(p.Values, field))
+	}
+	if p.ID == 0 {
+		values.Del("price")
+	}
+	if p.Terms.Policy.ByDefault() {
+		values.Set("publish_now", "on")
+	}
+	return ui.Form{Values: values}
+}
+
+// FormText returns a field as the form holds it. Attributes are indented,
+// unless they are so long that the form might outgrow a request.
+func FormText(values catalog.Values, field catalog.Fields) string {
+	text := change.Typed(values, field)
+	var indented bytes.Buffer
+	if field == catalog.FieldAttributes && json.Indent(&indented, []byte(text), "", "  ") == nil && indented.Len() <= catalog.MaxAttributesBytes {
+		return indented.String()
+	}
+	return text
+}
+
+// Confirmation is what the form sends to confirm the amounts that it holds.
+func Confirmation(form url.Values) string {
+	return strings.Join([]string{form.Get("price"), form.Get("currency"), form.Get("floor_price")}, "|")
+}
+
+// takeOut removes the problems with one code, which the form shows in its own way.
+func takeOut(form *ui.Form, code string) (taken []*problem.Error) {
+	form.Problems = slices.DeleteFunc(slices.Clone(form.Problems), func(p *problem.Error) bool {
+		if p.Code == code {
+			taken = append(taken, p)
+		}
+		return p.Code == code
+	})
+	return taken
+}

@@ -1,0 +1,77 @@
+package batches
+
+import (
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/catalog/batch"
+	view "github.com/shelflife/shelflife/views/batches"
+	"github.com/shelflife/shelflife/views/change"
+	"github.com/shelflife/shelflife/views/ui"
+	"github.com/shelflife/shelflife/web"
+	"github.com/shelflife/shelflife/web/console"
+	"github.com/shelflife/shelflife/web/console/edit"
+)
+
+const pageRows = 50
+
+func (p Pages) show(c echo.Context) error {
+	id, err := web.ID(c)
+	if err != nil {
+		return err
+	}
+	return p.page(c, id, nil)
+}
+
+// page shows a batch, with the reason if an action on it was refused.
+func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
+	ctx := c.Request().Context()
+	page := view.Page{Paging: change.Paging{Address: change.Address{Path: change.BatchURL(id), Query: c.QueryParams()}, Size: pageRows}}
+	if page.Batch, err = p.Batches.Recheck(ctx, id); err != nil {
+		return err
+	}
+	if page.Terms, err = edit.Terms(ctx, p.Settings, p.Publisher); err != nil {
+		return err
+	}
+	if tab := page.Tab(); tab.Count > 0 {
+		if page.Shown, err = p.Batches.Rows(ctx, id, tab.Filter, page.Offset(), page.Size); err != nil {
+			return err
+		}
+	}
+	if refusal != nil {
+		return console.Refuse(c, refusal, func(form ui.Form) templ.Component { return view.Batch(page, form) })
+	}
+	return console.Render(c, view.Batch(page, ui.Form{}))
+}
+
+// state keeps a page up to date with the state that it was drawn in: progress
+// while the batch applies, and the whole page again once it has.
+func (p Pages) state(c echo.Context) error {
+	id, err := web.ID(c)
+	if err != nil {
+		return err
+	}
+	b, err := p.Batches.Get(c.Request().Context(), id)
+	switch shown := batch.State(c.QueryParam("shown")); {
+	case err != nil:
+		return err
+	case b.State == shown && shown == batch.Applied:
+		return c.NoContent(http.StatusNoContent)
+	case b.State == shown:
+		return console.Render(c, view.Progress(b))
+	case shown == batch.Applied:
+		return console.Render(c, view.LiveState(b))
+	default:
+		return console.Redirect(c, destination(b))
+	}
+}
+
+// destination is where to go on from an apply: a sale has a page of its own.
+func destination(b batch.Batch) string {
+	if b.State.Committed() && b.Kind != batch.Edit && b.UndoOf == 0 {
+		return change.SaleURL(b.SaleID)
+	}
+	return change.BatchURL(b.ID)
+}
