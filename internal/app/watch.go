@@ -53,8 +53,8 @@ type watchPart struct {
 	watcher *watch.Watcher
 }
 
-// startWatcher runs on every instance, so that none's death leaves a gap and a
-// dead database stops nothing. The desk counts what they all see once.
+// startWatcher runs on every instance, so that neither a dead instance nor a dead
+// database leaves a gap. The desk counts what they all see once.
 func (a *App) startWatcher(context.Context) error {
 	if !a.config.Watch {
 		return nil
@@ -78,6 +78,7 @@ func (a *App) startWatcher(context.Context) error {
 			counters.Count(finding)
 			logBlindness(a.log, finding)
 			a.desk.Observe(finding)
+			a.doubtPromises(finding)
 		})
 	})
 	return nil

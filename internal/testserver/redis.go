@@ -42,7 +42,7 @@ func (r *Redis) StartReplica(t testing.TB, config ...string) *Redis {
 }
 
 func dataNodeConfig() []string {
-	return []string{`save ""`, "notify-keyspace-events KA", "repl-diskless-sync-delay 0", "repl-ping-replica-period 1"}
+	return []string{`save ""`, "notify-keyspace-events KA", "repl-diskless-sync-delay 0"}
 }
 
 func startRedis(t testing.TB, addr, url string, config []string, args ...string) *Redis {
@@ -77,13 +77,9 @@ func (r *Redis) IsPrimary(t testing.TB) bool {
 	return r.replicationSays(t, "role:master")
 }
 
-// awaitSync waits until the primary's stream flows, a little after the link is
-// up. Until then, Redis 8 does not stand for election.
 func (r *Redis) awaitSync(t testing.TB) {
 	t.Helper()
-	r.WaitFor(t, func() bool {
-		return r.replicationSays(t, "master_link_status:up") && !r.replicationSays(t, "slave_repl_offset:0")
-	})
+	r.WaitFor(t, func() bool { return r.replicationSays(t, "master_link_status:up") })
 }
 
 func (r *Redis) replicationSays(t testing.TB, line string) bool {

@@ -70,7 +70,11 @@ func (c *Cluster) AddReplica(t testing.TB, primary *Redis) *Redis {
 		return replica.Client.ClusterReplicate(t.Context(), nodeID(t, primary)).Err() == nil
 	})
 	replica.awaitSync(t)
-	// A primary votes only for a replica that it knows as one.
+	// A replica stands for election only if it knows that its primary has slots,
+	// and a primary votes only for a replica that it knows as one.
+	replica.WaitFor(t, func() bool {
+		return strings.Contains(replica.Client.ClusterInfo(t.Context()).Val(), "cluster_slots_assigned:16384")
+	})
 	known := "slave " + nodeID(t, primary)
 	for _, node := range c.Nodes {
 		node.WaitFor(t, func() bool { return strings.Contains(node.Client.ClusterNodes(t.Context()).Val(), known) })

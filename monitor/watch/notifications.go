@@ -5,11 +5,16 @@ import (
 	"fmt"
 	"net"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
 
-const notificationsSetting = "notify-keyspace-events"
+const (
+	notificationsSetting = "notify-keyspace-events"
+	// enableInterval spaces out attempts that do not stick.
+	enableInterval = 5 * time.Second
+)
 
 // checkNotifications reads the flags where CONFIG is allowed. The canary proves
 // only that writes and deletes are announced, not expiry and eviction.
@@ -25,13 +30,11 @@ func (s *session) checkNotifications(ctx context.Context) error {
 	}
 
 	s.probe.obstacle = s.notificationsOff(flags, fmt.Sprintf("%s is %q", notificationsSetting, flags))
-	if !s.config.EnableNotifications {
+	if !s.config.EnableNotifications || time.Since(s.enabledAt) < enableInterval {
 		return nil
 	}
+	s.enabledAt = time.Now()
 	return s.optionally("CONFIG SET", func() error {
-		if s.probe.deaf > 0 {
-			return nil // it did not help the first time
-		}
 		if err := s.client.ConfigSet(ctx, notificationsSetting, completed(flags)).Err(); err != nil {
 			s.config.Log.Warn("cannot switch keyspace notifications on", "node", s.addr, "error", err)
 			return err

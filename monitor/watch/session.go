@@ -33,6 +33,8 @@ type session struct {
 	settledAt, listedAt time.Time
 	// restoredAt is when the server's count of RESTORE calls last rose.
 	restoredAt time.Time
+	// enabledAt is when this session last switched notifications on.
+	enabledAt time.Time
 }
 
 // An event is a keyspace event, or with no key, the answer to a PING.
