@@ -138,7 +138,7 @@ func (c *Cache[K, V]) GetMany(ctx context.Context, ids []K) ([]Answer[V], error)
 
 // fromMemory is the hit path: no lock, no allocation, no decoding.
 func (c *Cache[K, V]) fromMemory(id K, began time.Time) (Answer[V], bool) {
-	if r := c.local.get(id); r != nil && r.answers(began) {
+	if r, ok := c.local.GetIfPresent(id); ok && r.answers(began) {
 		return c.answered(id, r.Answer, TierLocal), true
 	}
 	if c.filter.refuses(id, began) {

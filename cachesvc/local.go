@@ -22,39 +22,30 @@ func (r *reading[V]) answers(began time.Time) bool { return !began.After(r.until
 // copyOverhead is about what a local copy takes besides its entry.
 const copyOverhead = 256
 
-// localCopies holds the latest readings, or nothing when it is switched off.
-// A spent reading stays until it is replaced or its room is needed.
-type localCopies[K ID, V any] struct {
-	readings *otter.Cache[K, *reading[V]]
+// localCopies holds the latest readings. A spent reading stays until it is
+// replaced or its room is needed.
+//
+// It is an interface so that otter's generic types stay out of Cache's. Every
+// package that names a Cache would otherwise compile them again, for seconds.
+type localCopies[K ID, V any] interface {
+	GetIfPresent(id K) (*reading[V], bool)
+	Set(id K, r *reading[V]) (*reading[V], bool)
+	WeightedSize() uint64
 }
 
 func newLocalCopies[K ID, V any](maxBytes int64) localCopies[K, V] {
 	if maxBytes == 0 {
-		return localCopies[K, V]{}
+		return noCopies[K, V]{}
 	}
-	return localCopies[K, V]{otter.Must(&otter.Options[K, *reading[V]]{
+	return otter.Must(&otter.Options[K, *reading[V]]{
 		MaximumWeight: uint64(maxBytes),
 		Weigher:       func(_ K, r *reading[V]) uint32 { return uint32(r.size + copyOverhead) },
-	})}
+	})
 }
 
-func (l localCopies[K, V]) get(id K) *reading[V] {
-	if l.readings == nil {
-		return nil
-	}
-	r, _ := l.readings.GetIfPresent(id)
-	return r
-}
+// noCopies is the local tier switched off.
+type noCopies[K ID, V any] struct{}
 
-func (l localCopies[K, V]) put(id K, r *reading[V]) {
-	if l.readings != nil {
-		l.readings.Set(id, r)
-	}
-}
-
-func (l localCopies[K, V]) bytes() int64 {
-	if l.readings == nil {
-		return 0
-	}
-	return int64(l.readings.WeightedSize())
-}
+func (noCopies[K, V]) GetIfPresent(K) (*reading[V], bool)     { return nil, false }
+func (noCopies[K, V]) Set(K, *reading[V]) (*reading[V], bool) { return nil, false }
+func (noCopies[K, V]) WeightedSize() uint64                   { return 0 }
