@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/internal/cachetest"
 	"github.com/shelflife/shelflife/internal/testserver"
 )
 
@@ -28,6 +29,37 @@ func TestALateRedisIsNotWaitedFor(t *testing.T) {
 		took := time.Since(began)
 		return took >= 25*time.Millisecond && took < 75*time.Millisecond
 	})
+}
+
+func TestReadsQueuedBehindAFailedPipelineDoNotTryAnother(t *testing.T) {
+	t.Parallel()
+	server := testserver.StartRedis(t)
+	s := shopOn(t, server.URL(), 3)
+	pipelines := make(chan *gate, 3)
+	var sent atomic.Int64
+	a := s.start(func(c *setup) {
+		c.hook = &cachetest.Hook{Around: func(_ cachetest.Step, send func()) {
+			g := newGate(t)
+			if pipelines <- g; sent.Add(1) <= 2 {
+				g.stopFirst()
+			}
+			send()
+		}}
+	})
+	first, failing := a.join(1), <-pipelines
+	second, stuck := a.join(2), <-pipelines
+	queued := a.join(3)
+	server.Kill()
+	failing.open()
+
+	for _, wait := range []func() outcome{first, queued} {
+		s.must(wait().err)
+	}
+	stuck.open()
+	s.must(second().err)
+	if len(pipelines) > 0 {
+		t.Error("the queued read went to Redis")
+	}
 }
 
 func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {

@@ -2,6 +2,7 @@ package cachesvc
 
 import (
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -11,24 +12,39 @@ const maxReaders = 2
 
 // readQueued sends whatever is queued until nothing is. It never waits for more.
 func (c *Cache[K, V]) readQueued() {
-	for {
-		c.mu.Lock()
-		n := min(len(c.unread), maxGroup)
-		group := c.unread[:n:n]
-		c.unread = c.unread[n:]
-		if n == 0 {
-			c.unread = nil
-			c.readers--
-			c.mu.Unlock()
-			return
+	for group := c.takeUnread(); len(group) > 0; group = c.takeUnread() {
+		if answered := c.read(group); !answered {
+			c.bypassUnread()
 		}
-		c.mu.Unlock()
-		c.read(group)
 	}
 }
 
-// read asks Redis for a group, lands the hits, and hands the rest on.
-func (c *Cache[K, V]) read(group []*flight[K, V]) {
+// takeUnread returns the next pipeline's flights, or retires the reader.
+func (c *Cache[K, V]) takeUnread() []*flight[K, V] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	n := min(len(c.unread), maxGroup)
+	group := c.unread[:n:n]
+	if c.unread = c.unread[n:]; n == 0 {
+		c.unread = nil
+		c.readers--
+	}
+	return group
+}
+
+// bypassUnread spares the flights that queued behind a time-out one of their own.
+func (c *Cache[K, V]) bypassUnread() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for group := range slices.Chunk(c.unread, maxGroup) {
+		c.spawn(c.bypass, group)
+	}
+	c.unread = nil
+}
+
+// read asks Redis for a group, lands the hits, and hands the rest on. It reports
+// whether Redis answered for any.
+func (c *Cache[K, V]) read(group []*flight[K, V]) (answered bool) {
 	keys := make([]string, len(group))
 	for i, f := range group {
 		keys[i] = f.key
@@ -55,6 +71,7 @@ func (c *Cache[K, V]) read(group []*flight[K, V]) {
 	c.spawn(c.fill, misses)
 	c.spawn(c.bypass, failed)
 	c.spawn(c.fill, c.refreshesOf(ending))
+	return len(failed) < len(group)
 }
 
 // accept turns what a read sent at sent found in Redis into a reading, or into
