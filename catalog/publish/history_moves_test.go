@@ -1,0 +1,169 @@
+package publish_test
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/publish"
+	"github.com/shelflife/shelflife/catalog/sale"
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// write makes moves until so many rows have been edited, and every kind of
+// move has come off. A move may be refused, as when two writers collide.
+func (h *history) write(in *instance, rows int) {
+	moves := []struct {
+		name   string
+		weight int
+		play   func(*instance) error
+	}{
+		{"edit", 14, h.edit},
+		{"create", 1, h.create},
+		{"withdraw", 2, h.withdraw},
+		{"sale", 3, h.planSale},
+		{"end sale", 1, h.endSale},
+		{"publish now", 3, h.publishLater},
+		{"settings", 1, h.changeSettings},
+		{"delete", 3, h.deleteEntries},
+		{"flush", 1, func(*instance) error { return h.rig.redis.Client.FlushAll(h.t.Context()).Err() }},
+	}
+	var deck []int
+	for i, move := range moves {
+		for range move.weight {
+			deck = append(deck, i)
+		}
+	}
+	for done := false; !done && !h.t.Failed(); time.Sleep(h.dice.millis(40, 200)) {
+		move := moves[deck[h.dice.below(len(deck))]]
+		err := move.play(in)
+		if err != nil && len(problem.All(err)) == 0 && !errors.Is(err, errNothingToActOn) {
+			h.t.Errorf("%s: %v", move.name, err)
+		}
+		h.mu.Lock()
+		if err == nil {
+			h.played[move.name]++
+		}
+		done = h.rows >= rows && len(h.played) == len(moves)
+		h.mu.Unlock()
+	}
+}
+
+var historian = batch.Spec{Actor: "history", Source: batch.FromAPI}
+
+// submit applies one change to each of some random products.
+func (h *history) submit(in *instance, spec batch.Spec, most int, change func(id int64) catalog.Patch) error {
+	var items []batch.Item
+	for _, id := range h.pick(1 + h.dice.below(most)) {
+		items = append(items, batch.Item{ID: id, Set: change(id)})
+	}
+	return h.note(in.batches.Submit(h.t.Context(), spec, h.options(), items...))
+}
+
+func (h *history) options() batch.Options {
+	return batch.Options{Confirm: true, SkipErrors: true, PublishNow: new(h.dice.below(4) == 0)}
+}
+
+func (h *history) note(b batch.Batch, err error) error {
+	if err == nil {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.batchIDs, h.rows = append(h.batchIDs, b.ID), h.rows+b.Total()
+	}
+	return err
+}
+
+func (h *history) newPrice(int64) catalog.Patch {
+	return catalog.Patch{catalog.FieldPrice: strconv.Itoa(1 + h.dice.below(100_000))}
+}
+
+func (h *history) edit(in *instance) error {
+	return h.submit(in, historian, 25+h.products/15, h.newPrice)
+}
+
+func (h *history) create(in *instance) error {
+	spec := historian
+	spec.Mode = batch.Create
+	return h.submit(in, spec, 12, func(id int64) catalog.Patch {
+		return catalog.Patch{catalog.FieldSKU: fmt.Sprint("NEW-", id), catalog.FieldName: "New", catalog.FieldPrice: "5", catalog.FieldCurrency: "CNY"}
+	})
+}
+
+// withdraw also puts withdrawn products back on sale.
+func (h *history) withdraw(in *instance) error {
+	return h.submit(in, historian, 20, func(int64) catalog.Patch {
+		if h.dice.below(4) == 0 {
+			return catalog.Patch{catalog.FieldStatus: string(catalog.Withdrawn)}
+		}
+		return catalog.Patch{catalog.FieldStatus: string(catalog.OnSale)}
+	})
+}
+
+func (h *history) planSale(in *instance) error {
+	spec := historian
+	spec.StartsAt = new(in.db.Now().Add(h.dice.millis(100, 2500)))
+	spec.EndsAt = new(spec.StartsAt.Add(h.dice.millis(1000, 3000)))
+	return h.submit(in, spec, 20, h.newPrice)
+}
+
+var errNothingToActOn = errors.New("nothing to act on")
+
+func (h *history) endSale(in *instance) error {
+	sales := sale.NewStore(in.db, in.batches)
+	open, err := sales.Open(h.t.Context(), 0, 1)
+	if err != nil {
+		return err
+	}
+	if len(open) == 0 {
+		return errNothingToActOn
+	}
+	draft, err := sales.StageEnd(h.t.Context(), historian, open[0].ID)
+	if err != nil {
+		return err
+	}
+	return h.note(in.batches.ApplyOrDiscard(h.t.Context(), draft.ID, h.options()))
+}
+
+func (h *history) publishLater(in *instance) error {
+	h.mu.Lock()
+	recent := h.batchIDs[max(len(h.batchIDs)-5, 0):]
+	h.mu.Unlock()
+	if len(recent) == 0 {
+		return errNothingToActOn
+	}
+	return in.PublishNow(h.t.Context(), recent[h.dice.below(len(recent))], "history")
+}
+
+func (h *history) changeSettings(in *instance) error {
+	next, revision := in.settings.Revision()
+	next.TTL = time.Duration(1+h.dice.below(3)) * time.Second
+	next.Jitter = min(time.Duration(h.dice.below(2))*time.Second, next.TTL-time.Second)
+	next.LocalLag = lag * time.Duration(h.dice.below(4)) / 2
+	next.RefreshAhead = 25 * h.dice.below(3)
+	return in.settings.Save(h.t.Context(), next, revision, "history")
+}
+
+func (h *history) deleteEntries(in *instance) error {
+	var keys []string
+	for _, id := range h.pick(10) {
+		keys = append(keys, in.cache.Key(id))
+	}
+	return h.rig.redis.Client.Del(h.t.Context(), keys...).Err()
+}
+
+// pricesAround is what a version may serve at t: one price, or two just at the
+// start or end of a sale, since instances read the clock a little differently.
+func pricesAround(edit publish.Edit, t time.Time) (prices []string) {
+	const skew = 50 * time.Millisecond
+	for _, at := range []time.Time{t, t.Add(skew)} {
+		if values, _ := edit.At(at); values.Status == catalog.OnSale {
+			prices = append(prices, values.PriceText())
+		} else {
+			prices = append(prices, "")
+		}
+	}
+	return prices
+}

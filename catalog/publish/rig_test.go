@@ -1,0 +1,212 @@
+package publish_test
+
+import (
+	"context"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/detail"
+	"github.com/shelflife/shelflife/catalog/publish"
+	"github.com/shelflife/shelflife/internal/cachetest"
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/settings"
+	"github.com/shelflife/shelflife/internal/testserver"
+)
+
+func TestMain(m *testing.M) { testserver.Main(m) }
+
+const lag = 200 * time.Millisecond
+
+// rig describes an instance, with its real parts and nothing of HTTP.
+type rig struct {
+	db    *database.DB
+	redis *testserver.Redis
+	ttl   time.Duration
+	// These may be left zero.
+	limits     cachesvc.Limits
+	hook       *cachetest.Hook
+	aroundLoad func(load func())
+	format     string
+}
+
+// newRig seeds products 1 to count, and starts a Redis.
+func newRig(t testing.TB, db *database.DB, count int, ttl time.Duration) rig {
+	t.Helper()
+	testserver.Must(t, catalog.NewStore(db).Seed(t.Context(), count, nil))
+	// Patient limits, so that a loaded machine does not pass for a fault.
+	limits := cachesvc.DefaultLimits()
+	limits.RedisTimeout = 10 * time.Second
+	return rig{db: db, redis: testserver.StartRedis(t), ttl: ttl, limits: limits, format: detail.Format}
+}
+
+type instance struct {
+	*publish.Publisher
+	t        testing.TB
+	db       *database.DB
+	settings *settings.Store
+	cache    *detail.Cache
+	batches  *batch.Store
+
+	mu   sync.Mutex
+	late []publish.Lateness
+}
+
+// start returns an instance whose Publisher is not running yet.
+func (r rig) start(t testing.TB) *instance {
+	t.Helper()
+	log := testserver.Logger(t)
+	flags := settings.Defaults()
+	flags.Lifetimes = settings.Lifetimes{TTL: r.ttl, LocalLag: lag}
+	in := &instance{t: t, db: r.db}
+	var err error
+	in.settings, err = settings.Open(t.Context(), r.db, flags, r.format, log)
+	testserver.Must(t, err)
+	in.background(in.settings.Run)
+
+	source, err := detail.NewSource(t.Context(), r.db)
+	testserver.Must(t, err)
+	if load := source.Load; r.aroundLoad != nil {
+		source.Load = func(ctx context.Context, ids []int64) (rows map[int64]detail.Row, err error) {
+			r.aroundLoad(func() { rows, err = load(ctx, ids) })
+			return rows, err
+		}
+	}
+	source.Format = r.format
+	client := testserver.OpenRedis(t, r.redis.URL())
+	if r.hook != nil {
+		client.AddHook(r.hook)
+	}
+	in.cache, err = cachesvc.New(source, cachesvc.Options{
+		Redis: client, Prefix: "product:detail:", Limits: r.limits, Logger: log,
+		Lifetimes: func() cachesvc.Lifetimes { return detail.Lifetimes(in.settings.Lifetimes()) },
+	})
+	testserver.Must(t, err)
+	t.Cleanup(in.cache.Close)
+
+	in.batches = batch.NewStore(r.db, in.settings.Current, log)
+	in.Publisher = publish.New(publish.Config{
+		DB: r.db, Batches: in.batches, Cache: in.cache, Settings: in.settings, Log: log,
+		OnLate: func(late publish.Lateness) {
+			in.mu.Lock()
+			defer in.mu.Unlock()
+			in.late = append(in.late, late)
+		},
+	})
+	in.batches.OnApplied(in.Promise)
+	in.background(in.RunDoubts)
+	return in
+}
+
+// run starts an instance and its Publisher.
+func (r rig) run(t testing.TB) *instance {
+	t.Helper()
+	in := r.start(t)
+	in.background(in.Run)
+	return in
+}
+
+// background runs job until stop is called or the test ends.
+func (in *instance) background(job func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(in.t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { job(ctx) })
+	stop = func() {
+		cancel()
+		running.Wait()
+	}
+	in.t.Cleanup(stop)
+	return stop
+}
+
+func (in *instance) lateness() []publish.Lateness {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.late
+}
+
+func upTo(n int) []int64 {
+	ids := make([]int64, n)
+	for i := range ids {
+		ids[i] = int64(i + 1)
+	}
+	return ids
+}
+
+// warm makes sure that Redis holds the products as they are now.
+func (in *instance) warm(ids ...int64) {
+	in.t.Helper()
+	testserver.Eventually(in.t, "the products to be cached", func() bool { return in.cache.Refresh(in.t.Context(), ids) == nil })
+}
+
+func (in *instance) reprice(price int, ids ...int64) int64 {
+	in.t.Helper()
+	items := make([]batch.Item, len(ids))
+	for i, id := range ids {
+		items[i] = batch.Item{ID: id, Set: catalog.Patch{catalog.FieldPrice: strconv.Itoa(price)}}
+	}
+	b, err := in.batches.Submit(in.t.Context(), batch.Spec{Actor: "mei", Source: batch.FromAPI}, batch.Options{Confirm: true}, items...)
+	testserver.Must(in.t, err)
+	return b.ID
+}
+
+func (in *instance) progress(batchID int64) publish.Progress {
+	in.t.Helper()
+	progress, err := in.Progress(in.t.Context(), batchID)
+	testserver.Must(in.t, err)
+	return progress
+}
+
+func (in *instance) await(batchID int64, what string, holds func(publish.Progress) bool) (progress publish.Progress) {
+	in.t.Helper()
+	testserver.Eventually(in.t, what, func() bool {
+		progress = in.progress(batchID)
+		return holds(progress)
+	})
+	return progress
+}
+
+func (in *instance) awaitLooks(batchID int64) publish.Progress {
+	in.t.Helper()
+	return in.await(batchID, "the first looks", func(p publish.Progress) bool { return p.Unlooked == 0 })
+}
+
+func (in *instance) awaitDone(batchID int64) publish.Progress {
+	in.t.Helper()
+	return in.await(batchID, "confirmation", publish.Progress.Done)
+}
+
+func (in *instance) awaitState(batchID int64, state batch.State) {
+	in.t.Helper()
+	testserver.Eventually(in.t, "the batch to be "+string(state), func() bool {
+		b, err := in.batches.Get(in.t.Context(), batchID)
+		return err == nil && b.State == state
+	})
+}
+
+func (in *instance) rows(batchID int64) []publish.Row {
+	in.t.Helper()
+	progress := in.progress(batchID)
+	rows, err := in.Rows(in.t.Context(), progress, 0, progress.Total)
+	testserver.Must(in.t, err)
+	return rows
+}
+
+// version is what a customer gets now.
+func (in *instance) version(id int64) int64 {
+	in.t.Helper()
+	answer, err := in.cache.Get(in.t.Context(), id)
+	testserver.Must(in.t, err)
+	return answer.Version
+}
+
+// versionAt is what the first customer to ask after t gets.
+func (in *instance) versionAt(t time.Time, id int64) int64 {
+	in.t.Helper()
+	<-time.After(t.Sub(in.db.Now()))
+	return in.version(id)
+}
