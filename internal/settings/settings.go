@@ -55,10 +55,11 @@ func Defaults() Settings {
 		PublishPolicy: PublishOnRequest,
 		GuardPercent:  50,
 		TimeZone:      "UTC",
+		location:      time.UTC,
 	}
 }
 
-// Location returns the shop's zone, for settings that came from a Store.
+// Location returns the shop's zone, as of when the settings were read.
 func (s Settings) Location() *time.Location { return s.location }
 
 // The settings' names, in flags, forms and error messages alike.

@@ -24,6 +24,8 @@ const RowsPerPage = 100
 type Panel struct {
 	Batch batch.Batch
 	publish.Progress
+	// Brief leaves out the Curve and the Rows.
+	Brief bool
 	Curve []publish.Point
 	// Rows are those of Page, which counts from 1.
 	Rows []publish.Row
@@ -94,10 +96,12 @@ func (p Panel) pause() time.Duration {
 	return 0
 }
 
-func (p Panel) id(part string) string { return "visibility-" + ui.ID(p.Batch.ID) + "-" + part }
-
-func (p Panel) url(page int) string {
-	return "/visibility/" + ui.ID(p.Batch.ID) + "?page=" + strconv.Itoa(page)
+func (p Panel) url(action string, page int) string {
+	path := "/visibility/" + ui.ID(p.Batch.ID) + action
+	if p.Brief {
+		return path + "?brief=1"
+	}
+	return path + "?page=" + strconv.Itoa(page)
 }
 
 // plot draws what has happened as a solid line, and what is promised as dashes.
@@ -105,7 +109,7 @@ func (p Panel) plot(ctx context.Context) ui.Plot {
 	// A little past the end, so that the last step has a top.
 	end := p.VisibleBy.Add(max(p.VisibleBy.Sub(p.AppliedAt)/12, 500*time.Millisecond))
 	points := append(slices.Clone(p.Curve), publish.Point{At: end, Visible: p.Total})
-	plot := ui.Plot{ID: p.id("curve"), Label: ui.T(ctx, "Share of products visible over time"), Unit: "%", Max: 100}
+	plot := ui.Plot{ID: "visibility-" + ui.ID(p.Batch.ID), Label: ui.T(ctx, "Share of products visible over time"), Unit: "%", Max: 100}
 	if next := slices.IndexFunc(points, func(point publish.Point) bool { return point.At.After(p.Now) }); next > 0 {
 		points = slices.Insert(points, next, publish.Point{At: p.Now, Visible: points[next-1].Visible})
 		plot.Marks = append(plot.Marks, ui.Mark{At: p.Now, Label: ui.T(ctx, "Now"), Tone: ui.Accent})

@@ -39,7 +39,7 @@ func (p Pages) show(c echo.Context) error {
 		return console.Redirect(c, "/batches/"+strconv.FormatInt(id, 10))
 	}
 	page, _ := strconv.Atoi(c.QueryParam("page")) // anything else is the first
-	panel, err := p.panel(c.Request().Context(), id, page)
+	panel, err := p.panel(c.Request().Context(), id, page, c.QueryParam("brief") != "")
 	if err != nil {
 		return err
 	}
@@ -57,20 +57,22 @@ func (p Pages) publishNow(c echo.Context) error {
 	return p.show(c)
 }
 
-func (p Pages) panel(ctx context.Context, id int64, page int) (panel view.Panel, err error) {
-	panel.Settings = p.Settings.Current()
+func (p Pages) panel(ctx context.Context, id int64, page int, brief bool) (panel view.Panel, err error) {
+	panel.Settings, panel.Brief = p.Settings.Current(), brief
 	if panel.Batch, err = p.Batches.Get(ctx, id); err != nil {
 		return panel, err
 	}
 	if panel.Progress, err = p.Publisher.Progress(ctx, id); err != nil {
 		return panel, err
 	}
-	if panel.Curve, err = p.Publisher.Curve(ctx, panel.Progress); err != nil {
-		return panel, err
-	}
-	panel.Page = max(min(page, panel.Pages()), 1)
-	if panel.Rows, err = p.Publisher.Rows(ctx, panel.Progress, (panel.Page-1)*view.RowsPerPage, view.RowsPerPage); err != nil {
-		return panel, err
+	if !brief {
+		if panel.Curve, err = p.Publisher.Curve(ctx, panel.Progress); err != nil {
+			return panel, err
+		}
+		panel.Page = max(min(page, panel.Pages()), 1)
+		if panel.Rows, err = p.Publisher.Rows(ctx, panel.Progress, (panel.Page-1)*view.RowsPerPage, view.RowsPerPage); err != nil {
+			return panel, err
+		}
 	}
 	if start := panel.SaleStart(); !start.IsZero() {
 		if panel.Ready, err = p.Publisher.VisibleAt(ctx, panel.Progress, start); err != nil {
