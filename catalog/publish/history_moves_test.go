@@ -81,7 +81,7 @@ func (h *history) newPrice(int64) catalog.Patch {
 }
 
 func (h *history) edit(in *instance) error {
-	return h.submit(in, historian, 25+h.products/15, h.newPrice)
+	return h.submit(in, historian, 10+h.products/4, h.newPrice)
 }
 
 func (h *history) create(in *instance) error {

@@ -60,7 +60,7 @@ func (a *App) startPromise(context.Context) error {
 	visibility.Pages{Batches: a.batches, Publisher: a.publisher, Settings: a.settings}.Mount(a.console)
 	cachepages.Pages{Cache: a.cache, Products: a.products}.Mount(a.console)
 	why.Pages{Products: a.products, Cache: a.cache, Publisher: a.publisher, Load: a.source.Load, Now: a.db.Now}.Mount(a.console)
-	settingspages.Pages{Settings: a.settings, Publisher: a.publisher, Cache: a.cache, Samples: a.samples}.Mount(a.console)
+	settingspages.Pages{Settings: a.settings, Publisher: a.publisher, HotKeys: a.cache.HotKeys, Samples: a.samples}.Mount(a.console)
 	return nil
 }
 

@@ -8,16 +8,21 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/catalog/publish"
 )
 
+// Cache is what the audit needs of a [detail.Cache]. None of it fills.
+type Cache interface {
+	Scan(ctx context.Context, cursor string, n int) (ids []int64, next string, err error)
+	Inspect(ctx context.Context, ids []int64) ([]cachesvc.Entry[*detail.Product], error)
+	Lifetimes() cachesvc.Lifetimes
+}
+
 // Config is what an Auditor works with.
 type Config struct {
-	Cache *detail.Cache
+	Cache Cache
 	// Load reads the database as a fill would.
 	Load     func(ctx context.Context, ids []int64) (map[int64]detail.Row, error)
 	Promises *publish.Publisher
@@ -43,7 +48,7 @@ type Auditor struct {
 	queued []int64
 	// reported holds the fill time of each entry that was reported, so that an
 	// entry counts once however often the walk passes it.
-	reported *otter.Cache[int64, time.Time]
+	reported map[int64]time.Time
 }
 
 const (
@@ -55,7 +60,7 @@ const (
 
 // New returns an Auditor. One instance at a time should run it.
 func New(config Config) *Auditor {
-	return &Auditor{config: config, reported: otter.Must(&otter.Options[int64, time.Time]{MaximumSize: maxRemembered})}
+	return &Auditor{config: config, reported: map[int64]time.Time{}}
 }
 
 // Run takes a sample every second, until ctx ends.
@@ -92,11 +97,14 @@ func (a *Auditor) sample(ctx context.Context) error {
 	}
 	now := a.config.Now()
 
+	if len(a.reported) > maxRemembered {
+		clear(a.reported)
+	}
 	var drift Drift
 	var longest time.Duration
 	for i, id := range ids {
 		entry, row := entries[i], rows[id]
-		if filled, _ := a.reported.GetIfPresent(id); !entry.Cached || filled.Equal(entry.FilledAt) || Agree(entry, row, now) {
+		if !entry.Cached || a.reported[id].Equal(entry.FilledAt) || Agree(entry, row, now) {
 			continue
 		}
 		var explained bool
@@ -104,7 +112,7 @@ func (a *Auditor) sample(ctx context.Context) error {
 			break
 		}
 		if !explained {
-			a.reported.Set(id, entry.FilledAt)
+			a.reported[id] = entry.FilledAt
 			drift.ProductIDs, longest = append(drift.ProductIDs, id), max(longest, entry.TTL)
 		}
 	}

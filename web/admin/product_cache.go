@@ -1,24 +1,31 @@
 package admin
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
-	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/web"
 )
 
+// Looker is what ProductCache needs of the cache.
+type Looker interface {
+	Key(id int64) string
+	Look(ctx context.Context, ids []int64) ([]cachesvc.Sighting, error)
+}
+
 // ProductCache is the route that compares a product's entry with its row.
 type ProductCache struct {
 	Products  *catalog.Store
-	Cache     *detail.Cache
+	Cache     Looker
 	Publisher *publish.Publisher
 }
 

@@ -3,15 +3,26 @@
 package cache
 
 import (
+	"context"
+
+	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
-	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/web/console"
 )
 
+// Cache is what the pages need of the cache.
+type Cache interface {
+	Key(id int64) string
+	Scan(ctx context.Context, cursor string, n int) (ids []int64, next string, err error)
+	Look(ctx context.Context, ids []int64) ([]cachesvc.Sighting, error)
+	Lifetimes() cachesvc.Lifetimes
+	HotKeys(n int) []cachesvc.HotKey[int64]
+}
+
 // Pages are the cache's pages and what they need.
 type Pages struct {
-	Cache    *detail.Cache
+	Cache    Cache
 	Products *catalog.Store
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"github.com/shelflife/shelflife/catalog/detail"
+	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
@@ -24,7 +24,7 @@ import (
 type Pages struct {
 	Settings  *settings.Store
 	Publisher *publish.Publisher
-	Cache     *detail.Cache
+	HotKeys func(n int) []cachesvc.HotKey[int64]
 	Samples   *samples.Store
 }
 

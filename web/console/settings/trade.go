@@ -25,7 +25,7 @@ func (p Pages) trade(ctx context.Context, form settings.Form) (view.Trade, error
 	if recent.Instances > 0 {
 		load.requests = recent.PerSecond(recent.Hits() + recent.DatabaseAnswers - recent.FilterAnswers)
 		load.reads = recent.PerSecond(recent.ProductsRead)
-		for _, key := range p.Cache.HotKeys(busiestKeys) {
+		for _, key := range p.HotKeys(busiestKeys) {
 			load.hot = append(load.hot, key.PerSecond*float64(recent.Instances))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/catalog/publish"
@@ -24,10 +25,17 @@ import (
 // editsKnown bounds how far back the page can tell.
 const editsKnown = 1000
 
+// Cache is what the page needs of the cache. None of it fills.
+type Cache interface {
+	Key(id int64) string
+	Inspect(ctx context.Context, ids []int64) ([]cachesvc.Entry[*detail.Product], error)
+	Lifetimes() cachesvc.Lifetimes
+}
+
 // Pages are the page and what it needs.
 type Pages struct {
 	Products  *catalog.Store
-	Cache     *detail.Cache
+	Cache     Cache
 	Publisher *publish.Publisher
 	// Load reads the database as a fill would.
 	Load func(ctx context.Context, ids []int64) (map[int64]detail.Row, error)
