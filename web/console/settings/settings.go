@@ -24,7 +24,7 @@ import (
 type Pages struct {
 	Settings  *settings.Store
 	Publisher *publish.Publisher
-	HotKeys func(n int) []cachesvc.HotKey[int64]
+	HotKeys   func(n int) []cachesvc.HotKey[int64]
 	Samples   *samples.Store
 }
 
