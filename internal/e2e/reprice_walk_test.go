@@ -91,8 +91,8 @@ func walkRepricing(t *testing.T, lang i18n.Lang, inspecting bool, instances ...*
 	inspect("batch")
 
 	b.Phone()
-	b.Visit("/products")
-	b.Click(`[data-tick="2"]`)
+	b.Visit("/products?q=enamel+mug")
+	b.Click("[data-tick]")
 	b.See("#rule", b.Sprintf("%s selected", "1"))
 	inspect("products-phone")
 }

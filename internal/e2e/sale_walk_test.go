@@ -51,11 +51,11 @@ func TestAnOperatorPlansCorrectsAndEndsSales(t *testing.T) {
 
 		b.Follow(`[href="` + running + `"]`)
 		b.Follow(`tbody a[href$="TWL-0003"]`)
-		b.Type("[name=price]", "49.90")
+		b.Type("[name=price]", "39.90")
 		b.Follow("#sale-row .primary")
 		b.Click("[name=publish_now]")
 		b.Follow("[data-apply]")
-		customersGet(3, "49.90")
+		customersGet(3, "39.90")
 
 		b.Phone()
 		b.Follow(`[action$="LMP-0004"] [name=remove]`)

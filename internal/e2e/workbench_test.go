@@ -155,6 +155,7 @@ func TestNamesAndSearchesAreText(t *testing.T) {
 	w.editor.Get("/products?q=%25").Want(http.StatusOK, ">1 product<")
 	w.editor.Get("/products?q=_").Want(http.StatusOK, "No products match")
 	w.editor.Get("/products?q=50%25&match=start").Want(http.StatusOK, "Search within names and SKUs")
+	w.editor.Get("/products/count?q=%25&match=anywhere").Want(http.StatusOK, `data-select-all="1"`)
 	w.editor.Get("/products?page=9").Want(http.StatusSeeOther)
 }
 
@@ -167,7 +168,7 @@ func TestThePreviewHoldsBackConflictsAndSuspectPrices(t *testing.T) {
 	draft := w.post("/products/rule", "matching=&except=4&op=set&value=９。９９")
 	w.editor.PostForm("/products/2", w.form(2, "weight", "77")).Want(http.StatusSeeOther)
 	w.editor.Get(draft).Want(http.StatusOK, "Set to 9.99", "1 row cannot be applied.", "Someone else changed this product", "2 prices look like mistakes")
-	w.send(draft+"/apply", "confirm=on").Want(http.StatusConflict, "1 row has a problem")
+	w.send(draft+"/apply", "confirm=on").Want(http.StatusConflict, "so nothing was changed")
 	w.send(draft+"/apply", "skip_errors=on").Want(http.StatusUnprocessableEntity, "2 prices need confirmation")
 	w.wantStored(1, catalog.FieldPrice, catalog.Sample(1).PriceText())
 	if page := w.Staff(access.Viewer).Get(draft).Want(http.StatusOK); strings.Contains(page.Body, "data-apply") {

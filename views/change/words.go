@@ -3,6 +3,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -48,6 +49,11 @@ func Label(ctx context.Context, fields catalog.Fields) string {
 // Author says who entered a batch, and how.
 func Author(ctx context.Context, b batch.Batch) string {
 	return b.Actor + " · " + ui.T(ctx, sources[b.Source])
+}
+
+// Signature is Author with when the batch was applied, or else begun.
+func Signature(ctx context.Context, b batch.Batch) string {
+	return Author(ctx, b) + " · " + ui.Clock(ctx, *cmp.Or(b.AppliedAt, &b.CreatedAt))
 }
 
 // Choices returns the values that a field can take, or nil if it is typed.

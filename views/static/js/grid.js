@@ -65,6 +65,7 @@ class Grid {
         formData.set(`version.${cell.parentElement.dataset.id}`, cell.parentElement.dataset.version);
       }
     });
+    form.elements.note.addEventListener("change", () => this.changed());
     form.addEventListener("submit", () => (this.submitted = true));
     addEventListener("beforeunload", (event) => !this.submitted && this.cells.edited.length > 0 && event.preventDefault());
   }
@@ -209,14 +210,16 @@ class Grid {
   // Edits live in the history entry, so Back from the preview finds them again.
   changed() {
     const { edited } = this.cells;
-    history.replaceState({ edits: Object.fromEntries(edited.map((cell) => [this.cells.name(cell), cell.dataset.typed])) }, "");
+    const edits = Object.fromEntries(edited.map((cell) => [this.cells.name(cell), cell.dataset.typed]));
+    history.replaceState({ edits, note: this.form.elements.note.value }, "");
     const counter = this.form.querySelector("[data-edited]");
     counter.textContent = counter.dataset.edited.replace("{}", edited.length);
     this.form.querySelector("[data-preview]").disabled = edited.length === 0;
   }
 
   restore() {
-    const { edits = {} } = history.state ?? {};
+    const { edits = {}, note = "" } = history.state ?? {};
+    this.form.elements.note.value ||= note;
     const kept = this.cells.rows.flat().filter((cell) => this.cells.name(cell) in edits);
     this.cells.write(kept.map((cell) => [cell, edits[this.cells.name(cell)]]));
     this.changed();

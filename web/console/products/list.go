@@ -69,7 +69,7 @@ func (p Pages) lifetimes(c echo.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), time.Second)
 	defer cancel()
-	sightings, _ := p.Cache.Look(ctx, ids) // each sighting has its own error
+	sightings, _ := p.Look(ctx, ids) // each sighting has its own error
 	stored, err := p.Products.ByIDs(c.Request().Context(), ids)
 	if err != nil {
 		return err

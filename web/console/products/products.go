@@ -3,9 +3,11 @@
 package products
 
 import (
+	"context"
+
+	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
-	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/settings"
@@ -16,9 +18,10 @@ import (
 type Pages struct {
 	Products  *catalog.Store
 	Batches   *batch.Store
-	Cache     *detail.Cache
 	Publisher *publish.Publisher
 	Settings  *settings.Store
+	// Look sees what the cache holds, and never fills it.
+	Look func(ctx context.Context, ids []int64) ([]cachesvc.Sighting, error)
 }
 
 // Mount adds the pages to router.
