@@ -2,7 +2,12 @@
 // text is the key, so code reads as the screen does.
 package i18n
 
-import "fmt"
+import (
+	"fmt"
+
+	"golang.org/x/text/feature/plural"
+	"golang.org/x/text/language"
+)
 
 // Text is an English sentence or label, with fmt verbs for what varies.
 //
@@ -30,7 +35,17 @@ func (p Phrase) String() string {
 func (p Phrase) operands() []any {
 	operands := make([]any, len(p.Args))
 	for i, arg := range p.Args {
-		operands[i] = arg
+		operands[i] = operand(arg)
 	}
 	return operands
+}
+
+// An operand lets the text "1" choose a singular, as the number does.
+type operand string
+
+func (o operand) PluralForm(language.Tag, int) (plural.Form, int) {
+	if o == "1" {
+		return plural.One, 1
+	}
+	return plural.Other, 0
 }
