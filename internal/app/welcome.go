@@ -24,13 +24,27 @@ func (a *App) Welcome(w io.Writer) {
 	} else {
 		line("Lost password", "shelflife user reset-password "+access.FirstAdmin)
 	}
-	line("Get a product", "curl -i "+a.APIURL()+"/api/v1/products/1")
-	if a.embeddedRedis != nil {
-		host, port, _ := net.SplitHostPort(a.embeddedRedis.Addr())
-		line("Raise an alert", "redis-cli -h "+host+" -p "+port+" DEL "+a.cache.Key(1))
+	line("Get a product", "curl -i "+a.sampleURL())
+	if command := a.sampleDelete(); command != "" {
+		line("Raise an alert", command)
 	}
 	fmt.Fprintln(table)
 	_ = table.Flush() // serving does not depend on anyone reading this
+}
+
+func (a *App) sampleURL() string { return a.APIURL() + "/api/v1/products/1" }
+
+// sampleDelete is empty unless Redis is the embedded one: nobody is invited to
+// try it on a real server.
+func (a *App) sampleDelete() string {
+	if a.embeddedRedis == nil {
+		return ""
+	}
+	host, port, _ := net.SplitHostPort(a.embeddedRedis.Addr())
+	if host == "127.0.0.1" {
+		return "redis-cli -p " + port + " DEL " + a.cache.Key(1)
+	}
+	return "redis-cli -h " + host + " -p " + port + " DEL " + a.cache.Key(1)
 }
 
 // mode labels an installation that is not a production one.
@@ -39,7 +53,7 @@ func (a *App) mode() i18n.Phrase {
 	switch {
 	case a.config.Demo:
 		return i18n.Say("Demo: sample products and traffic, TTL %s s ± %s s", settings.Seconds(current.TTL), settings.Seconds(current.Jitter))
-	case a.db.IsSQLite():
+	case a.db.IsSQLite() || a.embeddedRedis != nil:
 		return i18n.Say("Embedded mode: one machine only")
 	}
 	return i18n.Phrase{}

@@ -42,7 +42,11 @@ func (b *Browser) Inspect(name string) {
 func (b *Browser) Screenshot(name string) {
 	b.t.Helper()
 	if dir := os.Getenv("SHELFLIFE_TEST_SCREENSHOTS"); dir != "" {
-		image := run(b, chromedp.FullScreenshot(100))
+		// A window as tall as the page keeps what is pinned to it in its place.
+		size := Eval[[]int64](b, "[innerWidth, innerHeight, document.documentElement.scrollHeight]")
+		b.Do(chromedp.EmulateViewport(size[0], size[2]))
+		image := run(b, chromedp.CaptureScreenshot())
+		b.Do(chromedp.EmulateViewport(size[0], size[1]))
 		testserver.Must(b.t, os.WriteFile(filepath.Join(dir, name+"-"+string(b.Lang)+".png"), image, 0o600))
 	}
 }

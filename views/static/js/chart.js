@@ -1,7 +1,8 @@
 // Draws each ui.Chart with uPlot. A chart that is swapped for one of the same
 // id keeps its plot and only takes the new data, so hovering survives a refresh.
 const plots = new Map();
-const LEGEND_HEIGHT = 30;
+const LEGEND_LINE = 24;
+const NARROW = 400; // below this width the legend needs a second line
 const FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
 const numbers = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 2 });
 
@@ -87,8 +88,9 @@ function create(entry) {
 }
 
 function fit({ plot, element }) {
-  const legend = element.querySelector(".u-legend").offsetHeight;
-  plot.setSize({ width: element.clientWidth, height: element.clientHeight - Math.max(legend, LEGEND_HEIGHT) });
+  const width = element.clientWidth;
+  const height = element.clientHeight - (width < NARROW ? 2 : 1) * LEGEND_LINE;
+  if (width !== plot.width || height !== plot.height) plot.setSize({ width, height });
 }
 
 function drawAll() {
