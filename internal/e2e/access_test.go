@@ -54,7 +54,7 @@ func leastRole(route web.Route) access.Role {
 		return access.Admin
 	case matches(`^POST /account/`):
 		return access.Viewer
-	case matches(`^POST |^GET /imports|/(new|edit|grid|rule|undo)$`):
+	case matches(`^POST |^GET /imports|/(new|grid|count|row)$`):
 		return access.Editor
 	}
 	return access.Viewer

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // Program returns the path of a program that tests need: the one named by the
@@ -91,6 +92,17 @@ func (p *Process) Kill() {
 func (p *Process) Terminate() int {
 	_ = p.cmd.Process.Signal(syscall.SIGTERM)
 	<-p.exited
+	return p.cmd.ProcessState.ExitCode()
+}
+
+// Wait waits for the process to end by itself, and returns its exit code.
+func (p *Process) Wait(t testing.TB) int {
+	t.Helper()
+	select {
+	case <-p.exited:
+	case <-time.After(Patience):
+		t.Fatalf("%v is still running:\n%s", p.cmd.Args, p.Output())
+	}
 	return p.cmd.ProcessState.ExitCode()
 }
 
