@@ -1,16 +1,20 @@
-GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI_LINT := go run -race=false github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 # Most tests wait on servers, so more of them run at once than there are cores.
 TESTFLAGS ?=
 GO_TEST := go test -parallel 4 -timeout 12m $(TESTFLAGS)
 
-.PHONY: run build test lint generate
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-X main.release=$(VERSION) $(1)"
+PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+
+.PHONY: run build test lint generate dist $(PLATFORMS)
 
 run: build
 	bin/shelflife serve --demo
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/shelflife ./cmd/shelflife
+	$(call BUILD) -o bin/shelflife ./cmd/shelflife
 
 test:
 	@.ci/install-test-programs
@@ -22,3 +26,15 @@ lint:
 
 generate:
 	go tool templ generate
+
+dist: $(PLATFORMS)
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) shelflife_$(VERSION)_*.tar.gz > SHA256SUMS
+
+$(PLATFORMS): NAME = shelflife_$(VERSION)_$@
+$(PLATFORMS):
+	mkdir -p dist/$(NAME)/licenses
+	GOOS=$(word 1,$(subst _, ,$@)) GOARCH=$(word 2,$(subst _, ,$@)) $(call BUILD,-s -w) -o dist/$(NAME)/shelflife ./cmd/shelflife
+	cp -R README.md docs monitor/prometheus monitor/grafana dist/$(NAME)
+	cp views/static/vendor/*.LICENSE dist/$(NAME)/licenses
+	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
+	rm -r dist/$(NAME)

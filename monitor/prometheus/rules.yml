@@ -29,7 +29,7 @@ groups:
           description: Deletes would go unnoticed. Run `shelflife doctor`.
 
       - alert: ShelflifeWatcherBlind
-        expr: min by (job) (shelflife_watcher_blind) == 1
+        expr: min by (job, node) (shelflife_watcher_blind) == 1
         for: 2m
         labels: { severity: warning }
         annotations:
