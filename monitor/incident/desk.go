@@ -64,9 +64,9 @@ func (d *Desk) Report(report Report) {
 	d.hear(func() { d.heard.addNote(d.newNote(report)) })
 }
 
-// Attribute adds callers, found after the events, to the open incident of that
+// attribute adds callers, found after the events, to the open incident of that
 // kind. If there is none, it does nothing.
-func (d *Desk) Attribute(kind Kind, callers ...Caller) {
+func (d *Desk) attribute(kind Kind, callers ...Caller) {
 	d.hear(func() { d.heard.addNote(d.newNote(Report{Kind: kind, Evidence: Evidence{Callers: callers}})) })
 }
 

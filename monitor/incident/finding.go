@@ -21,7 +21,7 @@ func (d *Desk) Observe(finding watch.Finding) {
 			d.End(Blind, finding.Node)
 		}
 	case report.Count == 0:
-		d.Attribute(report.Kind, report.Callers...)
+		d.attribute(report.Kind, report.Callers...)
 	default:
 		d.Report(report)
 	}

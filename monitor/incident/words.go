@@ -77,7 +77,7 @@ func (k Kind) words() words {
 			effect: "Customers may get wrong data, or old data for longer than was promised.",
 			steps: []i18n.Text{
 				"Find the caller and stop it from writing these keys or changing their TTLs.",
-				"Compare the cached entries with the database, and refresh those that differ.", stepForbid,
+				"Do not delete the keys. An entry that is damaged, or has an impossible TTL, is overwritten at its next read.", stepForbid,
 			},
 		},
 		Blocked: {

@@ -12,6 +12,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -33,6 +34,8 @@ func Tone(severity incident.Severity) ui.Tone {
 func headline(ctx context.Context, i incident.Incident) string {
 	return i.Headline(ui.ViewerOf(ctx).Printer)
 }
+
+func shortName(caller incident.Caller) string { return cmp.Or(caller.Name, caller.Addr, caller.User) }
 
 // version tells one state of a live part from another, so that polling swaps
 // it, and so disturbs focus and selection, only when it has changed.
@@ -159,7 +162,7 @@ func RogueButton() templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Play the rogue caller"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/incidents/shared.templ`, Line: 73, Col: 40}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/incidents/shared.templ`, Line: 76, Col: 40}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {

@@ -1,6 +1,7 @@
 package incidents
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -76,6 +77,9 @@ func (p Pages) incident(c echo.Context) (incident.Incident, error) {
 func (p Pages) reads(c echo.Context, found incident.Incident) (view.Reads, error) {
 	end := found.LastAt.Add(chartMargin)
 	points, err := p.Samples.Between(c.Request().Context(), found.FirstAt.Add(-chartMargin), end)
+	for len(points) > 0 && points[0].Instances == 0 { // from before any instance ran
+		points = points[1:]
+	}
 	return view.Reads{Incident: found, Points: points, Final: found.State() == incident.Resolved && now(c).After(end)}, err
 }
 
@@ -92,5 +96,6 @@ func (p Pages) hits(ctx context.Context, keys []string) ([]view.Hit, error) {
 		product := products[ids[i]]
 		hits[i] = view.Hit{Key: key, ProductID: product.ID, SKU: product.SKU, Name: product.Name}
 	}
+	slices.SortStableFunc(hits, func(a, b view.Hit) int { return cmp.Compare(a.ProductID, b.ProductID) })
 	return hits, err
 }
