@@ -89,7 +89,7 @@ func (s *smtpSession) serve() {
 		case verb == "QUIT":
 			s.reply("221 bye")
 		case !s.signedIn:
-			s.reply("535 authentication failed")
+			s.reply("535 \xc3\xdc\xc2\xeb\xb4\xed\xce\xf3") // "wrong password" in GBK
 		case verb == "DATA":
 			s.reply("354 go ahead")
 			s.reply(s.takeLetter())

@@ -112,7 +112,9 @@ func (s Sender) Send(ctx context.Context, target Target, message Message) error 
 	}
 	failure := &Error{Reason: err.Error()}
 	errors.As(err, &failure)
-	failure.Reason = shorten(target.redact(strings.Join(strings.Fields(failure.Reason), " ")), maxReasonBytes)
+	// A mail server answers in any encoding, and on several lines.
+	words := strings.Fields(strings.ToValidUTF8(target.redact(failure.Reason), "?"))
+	failure.Reason = shorten(strings.Join(words, " "), maxReasonBytes)
 	return failure
 }
 

@@ -74,8 +74,9 @@ func TestRefusalsGiveTheReasonAndNoSecret(t *testing.T) {
 
 		for target, reason := range map[notify.Target]string{wrong: reasons[wrong.Kind], gone: "connection refused"} {
 			said := fmt.Sprintf("%v, %+v", sender.Send(t.Context(), target, message("x")), target)
-			if !strings.Contains(said, reason) || strings.Contains(said, notifytest.Token) || strings.Contains(said, notifytest.Secret) {
-				t.Errorf("want %q and no secret, got: %s", reason, said)
+			leaks := strings.Contains(said, notifytest.Token) || strings.Contains(said, notifytest.Secret)
+			if !strings.Contains(said, reason) || leaks || !utf8.ValidString(said) {
+				t.Errorf("want %q in UTF-8 and no secret, got: %q", reason, said)
 			}
 		}
 	})

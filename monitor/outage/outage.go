@@ -4,6 +4,7 @@ package outage
 
 import (
 	"context"
+	"errors"
 	"math/bits"
 	"sync/atomic"
 	"time"
@@ -85,10 +86,17 @@ func (c *condition) check(at time.Time, err error, enough, last int) {
 		c.holds = true
 		c.desk.Begin(incident.Report{
 			Kind: incident.Unavailable, Scope: c.scope, Age: min(time.Since(c.since), time.Duration(last)*pingTimeout),
-			Evidence: incident.Evidence{Detail: i18n.Say("The error was: %s", err.Error())},
+			Evidence: incident.Evidence{Detail: describe(err)},
 		})
 	case c.holds && failed == 0:
 		c.holds = false
 		c.desk.End(incident.Unavailable, c.scope)
 	}
+}
+
+func describe(err error) i18n.Phrase {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return i18n.Say("The database gave no answer in time.")
+	}
+	return i18n.Say("The error was: %s", err.Error())
 }
