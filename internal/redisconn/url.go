@@ -105,7 +105,7 @@ func readTopology(options *redis.UniversalOptions, u *url.URL, query url.Values)
 func readTLS(query url.Values) (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if file := query.Get("ca_file"); file != "" {
-		pem, err := os.ReadFile(file) //nolint:gosec // The operator names the file.
+		pem, err := os.ReadFile(file)
 		if err != nil {
 			return nil, fmt.Errorf("ca_file: %w", err)
 		}

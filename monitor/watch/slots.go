@@ -23,7 +23,7 @@ func (s slots) contain(slot int) bool {
 // randomTag returns a hash tag that puts a key in one of the slots.
 func (s slots) randomTag() string {
 	for {
-		if tag := strconv.Itoa(rand.IntN(1e6)); s.contain(slotOf(tag)) { //nolint:gosec // Not a secret.
+		if tag := strconv.Itoa(rand.IntN(1e6)); s.contain(slotOf(tag)) {
 			return tag
 		}
 	}
