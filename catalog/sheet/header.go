@@ -37,6 +37,7 @@ var (
 	remark    = regexp.MustCompile(`[(\[【].*?[)\]】]`)
 	formNote  = regexp.MustCompile(`[(\[【](required|optional|必填|选填|可选)[)\]】]`)
 	priceWord = regexp.MustCompile(`price|msrp|\brrp\b|(^|[^评評])[价價]($|[^值目])`)
+	dateWord  = regexp.MustCompile(`(^|[^a-z])date([^a-z]|$)|日期|时间`)
 	// scaleWord marks a column whose numbers are not in the currency's main unit.
 	scaleWord = regexp.MustCompile(`(^|[^a-z])(cents?|pence|minor|fen|thousands?|percent|000s?)([^a-z]|$)|%|[万萬千]元|[(\[【/:_ ][分角万萬]([)\]】]|$)`)
 	// These are currency codes too.
@@ -58,7 +59,7 @@ func readHeader(name string) header {
 	if lower == priceBeforeColumn || lower == priceAfterColumn {
 		return header{}
 	}
-	h := header{priceLike: priceWord.MatchString(lower), scaled: scaleWord.MatchString(lower)}
+	h := header{priceLike: priceWord.MatchString(lower) && !dateWord.MatchString(lower), scaled: scaleWord.MatchString(lower)}
 	if h.priceLike {
 		lower, h.sign = cutSign(lower)
 		lower = remark.ReplaceAllString(lower, "")

@@ -83,6 +83,7 @@ func TestPriceLists(t *testing.T) {
 		"comma before a blank":                   {file: "sku,price,note\nA,12,50,\nB,12,50", want: []string{"2 A too_many_cells", "3 B 12.00"}},
 		"comma under no header":                  {file: "sku,price,\nA,12,50\nB,11,new", want: []string{"2 A too_many_cells", "3 B 11.00"}},
 		"the supplier's own id, name and weight": {file: "ID,SKU,Name,Weight,Price\n2,A,Becher,350,11", want: []string{"2 A 11.00"}},
+		"a name wrapped by hand":                 {file: "sku,name\nA,\"Tall \n mug\"", want: []string{"2 A Tall mug"}},
 		"by id":                                  {file: "id,price\n2.0,11\nx,11", want: []string{"2 B 11.00", "3  id_invalid"}},
 		"other fields":                           {file: "货号,活动标签,权重,秒杀,状态\nA,双十一,5.0,是,下架\nB,,,maybe,", want: []string{"2 A 双十一 5 true withdrawn", "3 B not_a_switch"}},
 		"JSON Lines": {

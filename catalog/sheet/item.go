@@ -19,6 +19,8 @@ import (
 var (
 	// A spreadsheet writes a long code in this way, and its last digits are gone.
 	damagedCode = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
+	// People wrap a long name by hand to fit its cell.
+	lineBreaks = regexp.MustCompile(` *[\t\r\n]\s*`)
 	// These stand where a formula failed, as a lookup does for a product it lacks.
 	formulaErrors = strings.Fields("#N/A #REF! #VALUE! #NAME? #DIV/0! #NUM! #NULL! #SPILL! #CALC!")
 
@@ -120,6 +122,11 @@ func plainValue(role Role, text string) string {
 	switch role {
 	case RoleCurrency:
 		return currencyCode(text)
+	case RoleName, RoleCampaignTag:
+		if strings.ContainsAny(text, "\t\r\n") {
+			return lineBreaks.ReplaceAllString(text, " ")
+		}
+		return text
 	case RoleWeight:
 		return wholeNumber(text)
 	case RoleFlashSale:

@@ -35,6 +35,7 @@ func TestProposals(t *testing.T) {
 		"ＳＫＵ（必填）*,零售价（元）,评价\nA,1,5":               "line 1: sku=A price=B",
 		"价格表\n币种,CNY\n\n商品编码,名称,售价,最低售价\nA,杯,2,1": "line 4: sku=A price=C floor_price=D",
 		"sep=;\nsku;cost;price\nA;1;2":            "line 2: sku=A price=C",
+		"sku,Price date,price\nA,May,1":           "line 1: sku=A price=C",
 		"sku,name,weight\nA,Mug,3":                "line 1: sku=A name=B weight=C",
 		"sku,name,price,flash_sale\nA,Mug,3,no":   "line 1: sku=A name=B price=C flash_sale=D",
 		"Price list\nA,1\nB,2":                    "line -1: sku=A price=B",

@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"mime/multipart"
+	"net"
 	"net/http"
 	"net/url"
 	"path"
@@ -54,7 +57,7 @@ func TestAMachineImportsAFile(t *testing.T) {
 
 	postImport(machine, "", gbkPrices).Want(http.StatusUnprocessableEntity, `"wrong_encoding"`)
 	postImport(machine, "encoding=gbk", gbkPrices).Want(http.StatusUnprocessableEntity, `"price_column"`, "零售价, 批发价")
-	postImport(machine, "encodeing=gbk", gbkPrices).Want(http.StatusBadRequest, "encodeing")
+	postImport(machine, "encodeing=gbk", gbkPrices).Want(http.StatusUnprocessableEntity, "encodeing")
 	chosen := "encoding=gbk&sku_column=A&price_column=" + url.QueryEscape("零售价")
 	postImport(machine, chosen, gbkPrices).Want(http.StatusUnprocessableEntity, `"line":2`, `"ambiguous_price"`, `"line":4`, "leading zeros")
 	chosen += "&number_format=comma&skip_errors=true"
@@ -76,9 +79,18 @@ func TestAMachineImportsAFile(t *testing.T) {
 func TestAnUploadOverTheLimitIsRefusedUnread(t *testing.T) {
 	t.Parallel()
 	instance := apptest.Embedded(t).Start()
-	tooLarge := make([]byte, sheet.MaxUploadBytes+1<<20)
-	for path, client := range map[string]*apptest.Client{"/admin/v1/imports": instance.Machine(access.Editor), "/imports": instance.Staff(access.Editor)} {
-		client.With("Expect", "100-continue").Do(http.MethodPost, path, bytes.NewReader(tooLarge)).Want(http.StatusRequestEntityTooLarge, "50 MB")
+	token := instance.Machine(access.Editor).Header.Get("Authorization")
+	for _, path := range []string{"/admin/v1/imports", "/imports"} {
+		// Only the headers are sent, so an answer proves that no body was awaited.
+		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(instance.ConsoleURL(), "http://"))
+		testserver.Must(t, err)
+		testserver.Must(t, conn.SetDeadline(time.Now().Add(testserver.Patience)))
+		fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: shop\r\nAuthorization: %s\r\nContent-Length: %d\r\n\r\n", path, token, sheet.MaxUploadBytes+1<<20)
+		status, err := bufio.NewReader(conn).ReadString('\n')
+		if !strings.Contains(status, " 413 ") {
+			t.Errorf("%s answered %q (%v)", path, status, err)
+		}
+		testserver.Must(t, conn.Close())
 	}
 }
 

@@ -43,12 +43,12 @@ func purposeOptions(ctx context.Context) []ui.Option {
 func encodingOptions(ctx context.Context) []ui.Option {
 	return []ui.Option{
 		{Value: "", Label: "UTF-8"},
-		{Value: "gb18030", Label: ui.T(ctx, "GB18030 or GBK (Simplified Chinese)")},
+		{Value: "gb18030", Label: ui.T(ctx, "GB18030 or GBK (Chinese)")},
 		{Value: "big5", Label: ui.T(ctx, "Big5 (Traditional Chinese)")},
 		{Value: "utf-16le", Label: "UTF-16LE"},
 		{Value: "utf-16be", Label: "UTF-16BE"},
-		{Value: "windows-1252", Label: ui.T(ctx, "Windows-1252 (Western European)")},
-		{Value: "windows-1250", Label: ui.T(ctx, "Windows-1250 (Central European)")},
+		{Value: "windows-1252", Label: ui.T(ctx, "Windows-1252 (Western)")},
+		{Value: "windows-1250", Label: ui.T(ctx, "Windows-1250 (Central)")},
 		{Value: "windows-1251", Label: ui.T(ctx, "Windows-1251 (Cyrillic)")},
 		{Value: "shift_jis", Label: ui.T(ctx, "Shift JIS (Japanese)")},
 		{Value: "euc-kr", Label: ui.T(ctx, "EUC-KR (Korean)")},
@@ -57,7 +57,7 @@ func encodingOptions(ctx context.Context) []ui.Option {
 
 func numberOptions(ctx context.Context) []ui.Option {
 	return []ui.Option{
-		{Value: string(sheet.Unconfirmed), Label: ui.T(ctx, "Not sure: refuse what is ambiguous")},
+		{Value: string(sheet.Unconfirmed), Label: ui.T(ctx, "Refuse what is ambiguous")},
 		{Value: string(sheet.DecimalPoint), Label: ui.T(ctx, "1,234.56 (decimal point)")},
 		{Value: string(sheet.DecimalComma), Label: ui.T(ctx, "1.234,56 (decimal comma)")},
 	}

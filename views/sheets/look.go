@@ -126,7 +126,7 @@ func (l Look) columnLabel(index int) string {
 }
 
 func (l Look) columnOptions(ctx context.Context, role sheet.Role, form ui.Form) []ui.Option {
-	first := ui.Option{Value: sheet.None, Label: ui.T(ctx, "Not in the file, or leave as it is")}
+	first := ui.Option{Value: sheet.None, Label: ui.T(ctx, "Do not import")}
 	if slices.ContainsFunc(form.Problems, func(p *problem.Error) bool { return p.Field == role.Option() }) {
 		// Left open, so that passing over the question is not taken for an answer.
 		return append([]ui.Option{{Label: ui.T(ctx, "Choose a column")}, first}, l.columns()...)

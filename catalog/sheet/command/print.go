@@ -119,10 +119,12 @@ func advise(err error) error {
 	case !refused:
 		return err
 	case refusal.NeedsConfirm():
-		return errUnconfirmed(refusal.Count)
+		err = errUnconfirmed(refusal.Count)
 	default:
-		return errFaulty(refusal.Count)
+		err = errFaulty(refusal.Count)
 	}
+	// A log of standard error alone should still name a cause.
+	return fmt.Errorf("%w. Line %d: %s", err, refusal.Rows[0].Line, printable(sheet.Explain(refusal.Rows[0], english)))
 }
 
 func errFaulty(rows int) error {

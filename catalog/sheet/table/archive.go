@@ -53,7 +53,7 @@ func checkArchive(packed []byte) error {
 			continue
 		}
 		if err := checkXML(part); err != nil {
-			return errDamaged(fmt.Errorf("%s: %w", part.Name, err))
+			return err
 		}
 	}
 	return nil
@@ -77,17 +77,18 @@ func holdsCells(part *zip.File) bool {
 func checkXML(part *zip.File) error {
 	content, err := part.Open()
 	if err != nil {
-		return err
+		return errDamaged(err)
 	}
 	defer content.Close()
 	decoder := xml.NewDecoder(content)
+	var cell cellWatch
 	for depth := 0; depth <= maxNesting; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {
-			return err
+			return errDamaged(fmt.Errorf("%s: %w", part.Name, err))
 		}
 		switch token.(type) {
 		case xml.StartElement:
@@ -95,6 +96,37 @@ func checkXML(part *zip.File) error {
 		case xml.EndElement:
 			depth--
 		}
+		if cell.endsUncalculated(token) {
+			return problem.Invalid("not_calculated", "The formula in cell %s has never been calculated. Open the workbook in a spreadsheet and save it again.", cell.name)
+		}
 	}
-	return fmt.Errorf("nested more than %d deep", maxNesting)
+	return errDamaged(fmt.Errorf("%s is nested more than %d deep", part.Name, maxNesting))
+}
+
+// cellWatch follows a worksheet's cells. A script may write a formula without
+// its result, which would pass for a blank price.
+type cellWatch struct {
+	name, element   string
+	formula, result bool
+}
+
+func (c *cellWatch) endsUncalculated(token xml.Token) bool {
+	switch token := token.(type) {
+	case xml.StartElement:
+		if c.element = token.Name.Local; c.element == "c" {
+			*c = cellWatch{}
+			for _, attribute := range token.Attr {
+				if attribute.Name.Local == "r" {
+					c.name = attribute.Value
+				}
+				c.result = c.result || (attribute.Name.Local == "t" && attribute.Value == "str") // text, which may be empty
+			}
+		}
+		c.formula = c.formula || c.element == "f"
+	case xml.CharData:
+		c.result = c.result || c.element != "f"
+	case xml.EndElement:
+		return token.Name.Local == "c" && c.formula && !c.result
+	}
+	return false
 }

@@ -55,7 +55,7 @@ func (j *jsonLines) next() (Row, error) {
 		return Row{}, err
 	}
 	var object map[string]jsonCell
-	if err := json.Unmarshal(raw, &object); err != nil {
+	if err := json.Unmarshal(bytes.TrimSuffix(raw, []byte(",")), &object); err != nil {
 		row.Problem = problem.Invalid("bad_json", "Line %s is not one whole JSON object.", strconv.Itoa(j.line))
 		return row, nil //nolint:nilerr // Only this row is lost.
 	}

@@ -23,7 +23,8 @@ import (
 const sampleBytes = 64 << 10
 
 var (
-	jsonObject = regexp.MustCompile(`^\s*\{\s*["}]`)
+	// Comments or a code fence may come first. They are then reported by line.
+	jsonObject = regexp.MustCompile(`^(\s*(#|//|\x60{3}).*\n)*\s*\{\s*["}]`)
 	jsonArray  = regexp.MustCompile(`^\s*\[\s*\{`)
 	// Many shops' systems export a web page under the name .xls.
 	markup = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|table|meta)`)

@@ -127,6 +127,7 @@ func TestJSONLines(t *testing.T) {
 	t.Parallel()
 	expectRows(t, `{"sku":"=A\n1","price":19.90,"more":{"b": 1}}`+"\n\n[1]\n"+`{"a":true,"price":null,"sku":"B"}`+"\n"+`{"sku":"cut`,
 		table.Options{}, "1: {\"b\": 1}|19.90|=A\n1", "3: bad_json", "4: ||B|true", "5: bad_json")
+	expectRows(t, "// prices\n"+`{"sku":"A"},`, table.Options{}, "1: bad_json", "2: A")
 }
 
 func TestRefusedFiles(t *testing.T) {

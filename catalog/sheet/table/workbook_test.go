@@ -108,6 +108,12 @@ func TestADamagedWorkbookLosesNoRowsInSilence(t *testing.T) {
 	expectRefusal(t, withSheetXML(t, strings.Repeat("<row>", 100)), table.Options{}, "damaged_workbook", "nested")
 }
 
+func TestAFormulaGivesItsResult(t *testing.T) {
+	t.Parallel()
+	expectRows(t, withSheetXML(t, `<row><c t="str"><f>""</f><v></v></c><c><f>2*1.1</f><v>2.2000000000000002</v></c></row>`), table.Options{}, "1: |2.2")
+	expectRefusal(t, withSheetXML(t, `<row><c r="A1"><f>2*1.1</f><v/></c></row>`), table.Options{}, "not_calculated", "A1")
+}
+
 func TestAWorkbookThatUnpacksTooLargeIsRefusedUnread(t *testing.T) {
 	t.Parallel()
 	var packed bytes.Buffer
