@@ -5,7 +5,6 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/sheet"
 	"github.com/shelflife/shelflife/catalog/sheet/upload"
-	"github.com/shelflife/shelflife/web/admin"
 	"github.com/shelflife/shelflife/web/console/sheets"
 )
 
@@ -17,7 +16,7 @@ func (a *App) mountSheets(context.Context) error {
 		Batches:  a.batches,
 	}
 	sheets.Mount(a.console, pages)
-	a.admin.MountImports(admin.Batches{Store: a.batches, Sales: a.sales, Publisher: a.publisher, Settings: a.settings.Current}, pages.Importer)
+	a.admin.MountImports(a.adminBatches(), pages.Importer)
 	a.retain("uploads", a.config.KeepDrafts, pages.Uploads.Prune)
 	return nil
 }
