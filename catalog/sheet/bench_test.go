@@ -1,8 +1,12 @@
 package sheet_test
 
 import (
+	"bufio"
 	"bytes"
+	"flag"
 	"fmt"
+	"io"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -60,4 +64,44 @@ func priceList(b *testing.B, s shop, format table.Format, rows int) []byte {
 	}
 	testserver.Must(b, writer.Finish())
 	return file.Bytes()
+}
+
+var loadProducts = flag.Int("load-products", 1_000_000, "how many products BenchmarkLoad moves in")
+
+// BenchmarkLoad moves a catalogue into an empty shop. Its memory is all that the
+// process has taken from the system, so run it by itself.
+func BenchmarkLoad(b *testing.B) {
+	for b.Loop() {
+		b.StopTimer()
+		s := durableShop(b)
+		b.StartTimer()
+		content, sink := io.Pipe()
+		go func() { sink.CloseWithError(writeCatalogue(sink, *loadProducts)) }()
+		file, err := sheet.Open(content, upsert)
+		testserver.Must(b, err)
+		loaded, err := s.importer.Load(b.Context(), file, sheet.Load{Spec: byTest})
+		if err != nil || loaded.Created != *loadProducts {
+			b.Fatalf("%+v: %v", loaded.Counts, err)
+		}
+		testserver.Must(b, file.Close())
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys>>20), "peak-MB")
+}
+
+// writeCatalogue writes rows of about 300 bytes, whose SKUs are in no order.
+func writeCatalogue(to io.Writer, products int) error {
+	const (
+		description = `"Thrown by hand and glazed twice, so that no two are alike. It holds 350 ml, keeps tea warm, and is safe in the dishwasher and the microwave."`
+		attributes  = `"{""colour"":""blue"",""origin"":""景德镇"",""images"":[""https://img.example.com/mugs/front.jpg""]}"`
+		prime       = 7919
+	)
+	lines := bufio.NewWriter(to)
+	fmt.Fprintln(lines, "id,sku,name,price,currency,description,attributes")
+	for id := 1; id <= products; id++ {
+		code := id * prime % products
+		fmt.Fprintf(lines, "%d,MUG-%07d,Stoneware mug no. %d,%d.%02d,CNY,%s,%s\n", id, code, code, 1+id%500, id%100, description, attributes)
+	}
+	return lines.Flush()
 }

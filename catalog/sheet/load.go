@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
@@ -39,7 +40,7 @@ type Loaded struct {
 const (
 	defaultBatchRows = 10_000
 	// maxBatchBytes keeps memory level when rows are long.
-	maxBatchBytes = 16 << 20
+	maxBatchBytes = 8 << 20
 )
 
 // Load reads file to its end. After an error, the batches before it stay applied.
@@ -50,49 +51,63 @@ func (im *Importer) Load(ctx context.Context, file *File, load Load) (Loaded, er
 	load.Spec = file.complete(load.Spec)
 	var loaded Loaded
 	seen := newSeen()
-	for {
-		rows, err := file.readSome(load.BatchRows)
-		if err != nil || len(rows) == 0 {
+	next, readErr := file.readPart(load.BatchRows, seen)
+	for readErr == nil && len(next.rows) > 0 {
+		// The file is read on while the database works.
+		current := next
+		var reading sync.WaitGroup
+		reading.Go(func() { next, readErr = file.readPart(load.BatchRows, seen) })
+		err := im.loadPart(ctx, load, current, &loaded)
+		reading.Wait()
+		if err != nil {
 			return loaded, err
 		}
-		items := make([]batch.Item, len(rows))
-		for i, row := range rows {
-			items[i] = file.Item(row)
-		}
-		seen.refuseClashes(items)
-		if items, err = im.withoutUnchanged(ctx, items); err != nil {
-			return loaded, err
-		}
-		var b batch.Batch
-		if len(items) > 0 {
-			if b, err = im.submit(ctx, load, items, rows); err != nil {
-				return loaded, err
-			}
-		}
-		loaded.add(b, len(rows)-len(items), rows[len(rows)-1].Line)
 		if load.OnProgress != nil {
 			load.OnProgress(loaded)
 		}
 	}
+	return loaded, readErr
 }
 
-func (f *File) readSome(most int) ([]table.Row, error) {
-	var rows []table.Row
-	for size := 0; len(rows) < most && size < maxBatchBytes; {
+// part is one batch's worth of rows, and what each asks for.
+type part struct {
+	rows  []table.Row
+	items []batch.Item
+}
+
+func (f *File) readPart(most int, seen seen) (part, error) {
+	var p part
+	for size := 0; len(p.rows) < most && size < maxBatchBytes; {
 		row, err := f.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
-			return nil, err
+			return part{}, err
 		}
 		const stringHeader = 16
 		for _, cell := range row.Cells {
 			size += stringHeader + len(cell)
 		}
-		rows = append(rows, row)
+		p.rows, p.items = append(p.rows, row), append(p.items, f.Item(row))
 	}
-	return rows, nil
+	seen.refuseClashes(p.items)
+	return p, nil
+}
+
+func (im *Importer) loadPart(ctx context.Context, load Load, p part, loaded *Loaded) error {
+	items, err := im.withoutUnchanged(ctx, p.items)
+	if err != nil {
+		return err
+	}
+	var b batch.Batch
+	if len(items) > 0 {
+		b, err = im.submit(ctx, load, items, p.rows)
+	}
+	if err == nil || b.State.Committed() {
+		loaded.add(b, len(p.rows)-len(items), p.rows[len(p.rows)-1].Line)
+	}
+	return err
 }
 
 // withoutUnchanged makes a second run cost only reads, and keeps a nightly
