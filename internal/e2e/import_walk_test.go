@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/apptest"
@@ -40,5 +42,42 @@ func TestAnOperatorImportsASuppliersSheet(t *testing.T) {
 		b.Follow("#columns button.primary")
 
 		b.See("main", "11.50")
+		b.See("main", "0017") // the hint about leading zeros
+		b.Follow(`[href^="/imports/of-batch/"]`)
+		b.See("#as-read", "11.5")
+		b.Follow("#columns button.primary")
+		b.Click("[name=skip_errors]")
+		b.Follow("#apply button.primary")
+		testserver.Eventually(t, "the imported price", func() bool { return instance.Price(1) == "11.50" })
 	})
+}
+
+func TestAnOperatorAddsProductsAndPlansTheirSale(t *testing.T) {
+	t.Parallel()
+	instance := apptest.Embedded(t).Start()
+	file := filepath.Join(t.TempDir(), "spring.tsv")
+	testserver.Must(t, os.WriteFile(file, []byte("Item No.\tTitle\tColour\tPrice\tOffer\nT-1\tTeapot\tblue\t30\t27\n"), 0o600))
+	b := instance.Browse(access.Editor, i18n.English)
+
+	b.Visit("/imports?purpose=upsert")
+	b.Upload("[name=file]", file)
+	b.Follow("main button.primary")
+	choices := b.Path()
+	b.Click("#columns summary")
+	b.Click(`[name=attribute_column][value="#3"]`)
+	b.Type("[name=currency]", "eur")
+	b.Inspect("import-products")
+	b.Follow("#columns button.primary")
+	b.Follow("#apply button.primary")
+
+	b.Visit(choices + "?purpose=sale")
+	b.Choose("[name=price_column]", "#5")
+	b.See("#as-read", "27")
+	b.Follow("#columns button.primary")
+	b.See(".field-error", "Give the sale a start, an end, or both.")
+	b.Inspect("import-sale")
+	b.Choose("[name=ends_at]", time.Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00")
+	b.Follow("#columns button.primary")
+	b.Follow("#apply button.primary")
+	instance.Customer.Get("/api/v1/products/1").Want(http.StatusOK, `"price":"27.00"`, `"regular_price":"30.00"`, `"EUR"`, `{"Colour":"blue"}`)
 }
