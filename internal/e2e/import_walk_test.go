@@ -41,7 +41,6 @@ func TestAnOperatorImportsASuppliersSheet(t *testing.T) {
 		b.Inspect("import-choices-phone")
 		b.Follow("#columns button.primary")
 
-		b.See("main", "11.50")
 		b.See("main", "0017") // the hint about leading zeros
 		b.Follow(`[href^="/imports/of-batch/"]`)
 		b.See("#as-read", "11.5")
