@@ -457,7 +457,7 @@ func columnSelect(look Look, form ui.Form, role sheet.Role) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = form.Select(ui.Field{Name: role.Option(), Label: ui.T(ctx, roleLabels[role])}, look.columnOptions(ctx, role, form)...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = form.Select(ui.Field{Name: role.Option(), Label: roleLabel(ctx, role)}, look.columnOptions(ctx, role, form)...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

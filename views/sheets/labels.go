@@ -5,6 +5,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/sheet"
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/views/change"
 	"github.com/shelflife/shelflife/views/ui"
 )
 
@@ -17,19 +18,11 @@ var purposes = []struct {
 	{sheet.Upsert, "Add products", "Creates the products that are new, and changes those that exist."},
 }
 
-var roleLabels = map[sheet.Role]i18n.Text{
-	sheet.RoleID:          "ID",
-	sheet.RoleSKU:         "SKU",
-	sheet.RoleName:        "Name",
-	sheet.RoleDescription: "Description",
-	sheet.RolePrice:       "Price",
-	sheet.RoleCurrency:    "Currency",
-	sheet.RoleFloorPrice:  "Floor price",
-	sheet.RoleCampaignTag: "Campaign tag",
-	sheet.RoleWeight:      "Recommendation weight",
-	sheet.RoleFlashSale:   "Flash sale",
-	sheet.RoleAttributes:  "Attributes",
-	sheet.RoleStatus:      "Status",
+func roleLabel(ctx context.Context, role sheet.Role) string {
+	if role == sheet.RoleID {
+		return ui.T(ctx, "ID")
+	}
+	return change.Label(ctx, role.Field())
 }
 
 func purposeOptions(ctx context.Context) []ui.Option {
