@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/shelflife/shelflife/internal/database"
 )
@@ -23,60 +23,6 @@ type Filter struct {
 	Status      Status
 	CampaignTag string
 	FlashSale   *bool
-}
-
-// Sort is a column to order a list by.
-type Sort string
-
-// The orders. Any other value means SortID.
-const (
-	SortID      Sort = "id"
-	SortSKU     Sort = "sku"
-	SortName    Sort = "name"
-	SortPrice   Sort = "price"
-	SortWeight  Sort = "weight"
-	SortUpdated Sort = "updated_at"
-)
-
-// Query asks for one page of a list.
-type Query struct {
-	Filter
-	Sort          Sort
-	Descending    bool
-	Offset, Limit int
-}
-
-// Page is part of a list.
-type Page struct {
-	Products []Listing
-	// Total counts the matches, but stops CountAhead past the page's start and
-	// then sets More. Store.Count gives the exact number.
-	Total int
-	More  bool
-}
-
-// CountAhead keeps a page of a million matches as quick as any other.
-const CountAhead = 10_000
-
-// List returns one page of the products that match.
-func (s *Store) List(ctx context.Context, query Query) (Page, error) {
-	var page Page
-	var counted int64
-	countTo := max(query.Offset, 0) + CountAhead
-	counting := s.matching(ctx, query.Filter).Select("id").Limit(countTo + 1)
-	if err := s.db.WithContext(ctx).Table("(?) AS counted", counting).Count(&counted).Error; err != nil || counted == 0 {
-		return page, err
-	}
-	page.Total, page.More = min(int(counted), countTo), int(counted) > countTo
-
-	// Sorting and skipping ids alone lets an index do the work.
-	var ids []int64
-	err := s.matching(ctx, query.Filter).Order(query.order()).Offset(query.Offset).Limit(query.Limit).Pluck("id", &ids).Error
-	if err != nil {
-		return page, err
-	}
-	page.Products, err = s.inOrder(ctx, ids)
-	return page, err
 }
 
 // Count returns exactly how many products match.
@@ -138,14 +84,18 @@ func (s *Store) inOrder(ctx context.Context, ids []int64) ([]Listing, error) {
 }
 
 func (s *Store) matching(ctx context.Context, filter Filter) *gorm.DB {
+	return s.matchingBy(ctx, filter, filter.ways()...)
+}
+
+// matchingBy is matching with the search replaced by any one of ways.
+func (s *Store) matchingBy(ctx context.Context, filter Filter, ways ...clause.Expression) *gorm.DB {
 	tx := s.db.WithContext(ctx).Model(&Product{})
-	if text := strings.ToValidUTF8(strings.TrimSpace(filter.Search), "\uFFFD"); text != "" {
-		like := database.HasPrefix
-		if filter.Anywhere {
-			like = database.Contains
+	if len(ways) > 0 {
+		either := ways[0]
+		for _, way := range ways[1:] {
+			either = gorm.Expr("? OR ?", either, way)
 		}
-		id, _ := strconv.ParseInt(text, 10, 64) // no product has the id 0
-		tx = tx.Where("id = ? OR ? OR ?", id, like("sku_key", SKUKey(text)), like("name", text))
+		tx = tx.Where("(?)", either)
 	}
 	if filter.Status != "" {
 		tx = tx.Where("status = ?", filter.Status)
@@ -159,17 +109,19 @@ func (s *Store) matching(ctx context.Context, filter Filter) *gorm.DB {
 	return tx
 }
 
-// order ends in a unique column, so that pages neither repeat nor skip a product.
-func (q Query) order() string {
-	columns := cmp.Or(map[Sort]string{
-		SortSKU:     "sku_key",
-		SortName:    "name, id",
-		SortPrice:   "price, id",
-		SortWeight:  "weight, id",
-		SortUpdated: "updated_at, id",
-	}[q.Sort], "id")
-	if q.Descending {
-		return strings.ReplaceAll(columns, ",", " DESC,") + " DESC"
+// ways returns the ways in which a product can match the search; none if there is no search.
+func (f Filter) ways() []clause.Expression {
+	text := strings.ToValidUTF8(trim(f.Search), "\uFFFD")
+	if text == "" {
+		return nil
 	}
-	return columns
+	like := database.HasPrefix
+	if f.Anywhere {
+		like = database.Contains
+	}
+	ways := []clause.Expression{like("sku_key", SKUKey(text)), like("name", text)}
+	if id, err := strconv.ParseInt(text, 10, 64); err == nil {
+		ways = append(ways, clause.Eq{Column: "id", Value: id})
+	}
+	return ways
 }
