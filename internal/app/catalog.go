@@ -8,6 +8,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/web/admin"
+	"github.com/shelflife/shelflife/web/openapi"
 )
 
 const demoProducts = 1000
@@ -39,6 +40,7 @@ func (a *App) mountCatalog(context.Context) error {
 	a.admin.MountProducts(a.products, a.adminBatches())
 	a.admin.MountBatches(a.adminBatches())
 	a.admin.MountPrices(a.products, a.db.Now)
+	openapi.Mount(a.apiMux, a.consoleMux)
 	return nil
 }
 

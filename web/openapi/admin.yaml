@@ -1,0 +1,406 @@
+openapi: 3.0.3
+info:
+  title: Shelflife admin API
+  version: v1
+  description: >-
+    For machines. A viewer's token may GET; POST needs an editor's or an admin's.
+    Every change is a batch, which applies whole or not at all.
+servers:
+  - url: /
+security:
+  - token: []
+paths:
+  /admin/v1/products:
+    post:
+      operationId: createProduct
+      summary: Create one product
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewProduct"}
+      responses:
+        "200": {$ref: "#/components/responses/Preview"}
+        "201": {$ref: "#/components/responses/Product"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/products/{id}:
+    get:
+      operationId: getProduct
+      summary: A product as it is stored, without sales
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200": {$ref: "#/components/responses/Product"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/products/{id}/cache:
+    get:
+      operationId: getProductCache
+      summary: A product's cache entry beside its row; looking never fills
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200":
+          description: The entry.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CacheEntry"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/prices:
+    get:
+      operationId: getPrices
+      summary: Prices for checkout, from the database, with sales applied
+      description: Give ids or SKUs, 500 at most.
+      parameters:
+        - {name: ids, in: query, explode: false, schema: {type: array, items: {$ref: "#/components/schemas/ID"}}}
+        - {name: skus, in: query, explode: false, schema: {type: array, items: {type: string}}}
+        - {name: sku, in: query, description: For SKUs that hold a comma., schema: {type: array, items: {type: string}}}
+      responses:
+        "200":
+          description: Each product once, in the order asked.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Prices"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/batches:
+    post:
+      operationId: createBatch
+      summary: Change or create products, or plan a timed sale
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewBatch"}
+      responses: &batchResponses
+        "200": {$ref: "#/components/responses/Preview"}
+        "201": {$ref: "#/components/responses/Batch"}
+        "202": {$ref: "#/components/responses/Batch"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/batches/{id}:
+    get:
+      operationId: getBatch
+      summary: A batch, and how much of it customers get
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/batches/{id}/rows:
+    get:
+      operationId: getBatchRows
+      summary: A batch's rows, 1,000 at a time
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - {name: only, in: query, schema: {type: string, enum: [changes, errors]}}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Row"}}
+                  next_offset: {type: integer, description: Absent on the last page.}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/batches/{id}/undo:
+    post:
+      operationId: undoBatch
+      summary: Restore what a batch changed, except products edited since
+      parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody: {$ref: "#/components/requestBodies/Options"}
+      responses: *batchResponses
+  /admin/v1/sales/{id}/end:
+    post:
+      operationId: endSale
+      summary: End a sale early, or cancel one that has not started
+      parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody: {$ref: "#/components/requestBodies/Options"}
+      responses: *batchResponses
+  /admin/v1/imports:
+    post:
+      operationId: importFile
+      summary: Make a batch from a CSV, TSV, XLSX or JSON Lines file
+      description: Any other field's column is chosen as sku_column and price_column are.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - {name: purpose, in: query, schema: {type: string, enum: [update, sale, upsert]}}
+        - {name: encoding, in: query, schema: {type: string, example: gb18030}}
+        - {name: sheet, in: query, schema: {type: string}}
+        - {name: header_line, in: query, description: "A line's number, or none.", schema: {type: string}}
+        - {name: number_format, in: query, schema: {type: string, enum: [point, comma]}}
+        - {name: sku_column, in: query, schema: {type: string}}
+        - {name: price_column, in: query, schema: {type: string}}
+        - {name: attribute_column, in: query, schema: {type: array, items: {type: string}}}
+        - {name: currency, in: query, schema: {type: string}}
+        - {name: note, in: query, schema: {type: string}}
+        - {name: dry_run, in: query, schema: {type: boolean}}
+        - {name: confirm, in: query, schema: {type: boolean}}
+        - {name: skip_errors, in: query, schema: {type: boolean}}
+        - {name: publish_now, in: query, schema: {type: boolean}}
+        - {name: starts_at, in: query, schema: {$ref: "#/components/schemas/SaleTime"}}
+        - {name: ends_at, in: query, schema: {$ref: "#/components/schemas/SaleTime"}}
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+      responses: *batchResponses
+  /admin/v1/incidents:
+    get:
+      operationId: listIncidents
+      summary: Incidents, newest first
+      parameters:
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/IncidentKind"}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/IncidentState"}}
+        - {name: before, in: query, schema: {$ref: "#/components/schemas/ID"}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+                  next_before: {$ref: "#/components/schemas/ID"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/incidents/{id}:
+    get:
+      operationId: getIncident
+      summary: One incident
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200":
+          description: The incident.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Incident"}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    ID: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: The same request with the same key gets the first one's batch, and changes nothing more.
+      schema: {type: string}
+  requestBodies:
+    Options:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties: &options
+              note: {type: string, maxLength: 255}
+              dry_run: {type: boolean, description: "Answer with the preview, and change nothing."}
+              confirm: {type: boolean, description: Accept the guards' warnings.}
+              publish_now: {type: boolean, description: Refresh cached entries instead of waiting for expiry.}
+  responses:
+    Product:
+      description: The product.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Product"}
+    Batch:
+      description: The batch. With 202 it is still being applied.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Batch"}
+    Preview:
+      description: The answer to a dry run.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Preview"}
+    Problem:
+      description: An error (RFC 9457). Its code, field and detail are those of the first of its errors.
+      content:
+        application/problem+json:
+          schema:
+            type: object
+            required: [title, status, code, detail]
+            properties:
+              title: {type: string}
+              status: {type: integer}
+              code: {type: string}
+              field: {type: string}
+              detail: {type: string}
+              rows_at_fault: {type: integer}
+              errors: {$ref: "#/components/schemas/Faults"}
+  schemas:
+    ID: {type: integer, format: int64, minimum: 1}
+    Time: {type: string, format: date-time}
+    SaleTime: {type: string, description: "RFC 3339, or a time such as 2027-01-01 00:00 in the shop's zone."}
+    Money: {type: string, pattern: '^[0-9]+(\.[0-9]+)?$', example: "19.99", description: Exact in the currency's minor unit.}
+    Values:
+      type: object
+      properties: &values
+        sku: {type: string, maxLength: 64}
+        name: {type: string, maxLength: 255}
+        description: {type: string, maxLength: 30000}
+        price: {$ref: "#/components/schemas/Money"}
+        currency: {type: string, example: CNY}
+        floor_price: {$ref: "#/components/schemas/Money"}
+        campaign_tag: {type: string, maxLength: 64}
+        weight: {type: integer, minimum: 0, maximum: 1000000}
+        flash_sale: {type: boolean}
+        attributes: {type: object, additionalProperties: true, description: "The shop's own, up to 64 KB."}
+        status: {type: string, enum: [on_sale, withdrawn]}
+    NewProduct:
+      type: object
+      required: [sku, name, price, currency]
+      properties:
+        <<: [*values, *options]
+        id: {$ref: "#/components/schemas/ID"}
+    Product:
+      type: object
+      required: [id, sku, name, description, price, currency, floor_price, campaign_tag, weight, flash_sale, attributes, status, version, updated_at]
+      properties:
+        <<: *values
+        id: {$ref: "#/components/schemas/ID"}
+        version: {type: integer, format: int64}
+        updated_at: {$ref: "#/components/schemas/Time"}
+        batch_id: {$ref: "#/components/schemas/ID"}
+    Item:
+      type: object
+      description: Names a product by id or sku. Fields that are left out stay as they are.
+      properties:
+        <<: *values
+        id: {$ref: "#/components/schemas/ID"}
+        new_sku: {type: string, maxLength: 64}
+        version: {type: integer, format: int64, description: The version that the product must still have.}
+    NewBatch:
+      type: object
+      required: [items]
+      properties:
+        <<: *options
+        items: {type: array, minItems: 1, maxItems: 200000, items: {$ref: "#/components/schemas/Item"}}
+        skip_errors: {type: boolean, description: Leave out faulty items instead of refusing the batch.}
+        upsert: {type: boolean, description: Create the products that do not exist.}
+        currency: {type: string, description: For new products that name none.}
+        starts_at: {$ref: "#/components/schemas/SaleTime"}
+        ends_at: {$ref: "#/components/schemas/SaleTime"}
+    Batch:
+      type: object
+      required: [id, state, total, visible, visible_by, kind, actor, note, publish_now, counts]
+      properties: &batch
+        id: {$ref: "#/components/schemas/ID"}
+        state: {type: string, enum: [staging, draft, applying, applied, visible, failed, discarded]}
+        total: {type: integer, description: Products changed or created.}
+        visible: {type: integer}
+        visible_by: {type: string, format: date-time, nullable: true, description: Null until the batch is applied.}
+        kind: {type: string, enum: [edit, sale, sale_change, sale_end]}
+        actor: {type: string}
+        note: {type: string}
+        publish_now: {type: boolean}
+        counts:
+          type: object
+          required: [changed, created, unchanged, repeated, unmatched, invalid, conflicts, guarded, in_sale]
+          additionalProperties: {type: integer}
+        progress: {type: integer, description: "Rows done so far, while applying."}
+        undo_of: {$ref: "#/components/schemas/ID"}
+        undone_by: {$ref: "#/components/schemas/ID"}
+        sale_id: {$ref: "#/components/schemas/ID"}
+        starts_at: {$ref: "#/components/schemas/Time"}
+        ends_at: {$ref: "#/components/schemas/Time"}
+        applied_at: {$ref: "#/components/schemas/Time"}
+        failure: {$ref: "#/components/schemas/Fault"}
+        errors: {$ref: "#/components/schemas/Faults"}
+    Preview:
+      type: object
+      required: [state, total, counts, dry_run, would_apply, rows]
+      properties:
+        <<: *batch
+        dry_run: {type: boolean}
+        would_apply: {type: boolean}
+        warnings: {$ref: "#/components/schemas/Faults"}
+        rows: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Row"}}
+    Row:
+      type: object
+      required: [line, sku, outcome]
+      properties:
+        line: {type: integer}
+        id: {$ref: "#/components/schemas/ID"}
+        sku: {type: string}
+        outcome: {type: string, enum: [changed, created, unchanged, repeated, unmatched, invalid, conflict]}
+        old: {$ref: "#/components/schemas/Values"}
+        new: {$ref: "#/components/schemas/Values"}
+        errors: {$ref: "#/components/schemas/Faults"}
+    Faults: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+    Fault:
+      type: object
+      required: [code, detail]
+      properties:
+        line: {type: integer, description: "The line of a file, or an item's place counted from 1."}
+        id: {$ref: "#/components/schemas/ID"}
+        sku: {type: string}
+        code: {type: string, description: "Stable, for programs."}
+        field: {type: string}
+        detail: {type: string}
+    Prices:
+      type: object
+      required: [items, missing]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [id, sku, price, regular_price, currency, version]
+            properties:
+              id: {$ref: "#/components/schemas/ID"}
+              sku: {type: string}
+              price: {$ref: "#/components/schemas/Money"}
+              regular_price: {$ref: "#/components/schemas/Money"}
+              currency: {type: string}
+              version: {type: integer, format: int64}
+              sale_ends_at: {$ref: "#/components/schemas/Time"}
+        missing:
+          type: array
+          description: The ids or SKUs of unknown and withdrawn products.
+          items: {oneOf: [{$ref: "#/components/schemas/ID"}, {type: string}]}
+    CacheEntry:
+      type: object
+      required: [key, cached, ttl_ms, cached_version, db_version, visible_by]
+      properties:
+        key: {type: string}
+        cached: {type: boolean}
+        ttl_ms: {type: integer, nullable: true}
+        cached_version: {type: integer, format: int64, nullable: true}
+        db_version: {type: integer, format: int64}
+        visible_by: {type: string, format: date-time, nullable: true, description: For the latest edit.}
+    IncidentKind: {type: string, enum: [delete, flush, tamper, blocked, eviction, blind, late, drift, unavailable]}
+    IncidentState: {type: string, enum: [open, acknowledged, resolved]}
+    Caller:
+      type: object
+      nullable: true
+      required: [known]
+      properties:
+        known: {type: boolean, description: False for a suspect.}
+        addr: {type: string}
+        user: {type: string}
+        name: {type: string}
+        command: {type: string}
+    Incident:
+      type: object
+      required: [id, kind, severity, state, count, keys, caller, callers, first_at, last_at]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        kind: {$ref: "#/components/schemas/IncidentKind"}
+        scope: {type: string}
+        severity: {type: string, enum: [info, warning, critical]}
+        state: {$ref: "#/components/schemas/IncidentState"}
+        count: {type: integer, format: int64}
+        keys: {type: array, items: {type: string}}
+        caller: {$ref: "#/components/schemas/Caller"}
+        callers: {type: array, items: {$ref: "#/components/schemas/Caller"}}
+        detail: {type: string}
+        fix: {type: string}
+        batch_id: {$ref: "#/components/schemas/ID"}
+        first_at: {$ref: "#/components/schemas/Time"}
+        last_at: {$ref: "#/components/schemas/Time"}
+        heals_by: {$ref: "#/components/schemas/Time"}
+        resolved_at: {$ref: "#/components/schemas/Time"}
