@@ -56,4 +56,4 @@ func (v Values) PriceText() string { return v.Currency.Format(v.Price) }
 
 // SKUKey returns the form in which SKUs compare: letter case and the spaces
 // around them do not count, and everything else does.
-func SKUKey(sku string) string { return strings.ToLower(strings.TrimSpace(sku)) }
+func SKUKey(sku string) string { return strings.ToLower(trim(sku)) }

@@ -64,7 +64,7 @@ func (s *Store) ByIDs(ctx context.Context, ids []int64) (map[int64]Listing, erro
 func (s *Store) BySKUs(ctx context.Context, skus []string) (map[string]Listing, error) {
 	clean := make([]string, len(skus))
 	for i, sku := range skus {
-		clean[i] = strings.ToValidUTF8(strings.TrimSpace(sku), "\uFFFD")
+		clean[i] = strings.ToValidUTF8(trim(sku), "\uFFFD")
 	}
 	// The database lowers both sides, since SQLite's idea of case ends at Z.
 	listings, err := lookUp(ctx, s.db, "p.sku_key", "LOWER(?)", clean)

@@ -33,6 +33,11 @@ func Excerpt(text string) string {
 	return string(runes)
 }
 
+// trim also drops the invisible marks that come along with text copied from the web.
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
+}
+
 // ParseLine checks one line of text, and returns it without the spaces around it.
 func ParseLine(text string, maxLength int) (string, *problem.Error) {
 	return parseText(text, maxLength, "")
@@ -54,7 +59,7 @@ func parseDescription(text string) (string, *problem.Error) {
 }
 
 func parseText(text string, maxLength int, allowedControls string) (string, *problem.Error) {
-	text = strings.TrimSpace(text)
+	text = trim(text)
 	if !utf8.ValidString(text) {
 		return "", errNotUTF8()
 	}

@@ -1,5 +1,7 @@
 package batch
 
+import "github.com/shelflife/shelflife/internal/problem"
+
 // replaceOffers retires the rows' present offers, and adds their new ones.
 func (c commit) replaceOffers(rows string) error {
 	retire := c.updateFromRows("shelflife_offers", []string{"until_version = r.version", "retired_by = r.batch_id"},
@@ -14,17 +16,19 @@ func (c commit) replaceOffers(rows string) error {
 }
 
 // updateSale brings the sale's own record in line with its offers. A sale with
-// none left has ended, and an undo that gives it some revives it.
+// none left has ended, and only an undo revives it.
 func (c commit) updateSale() error {
 	// The write comes first, so that two batches of one sale count in turn.
-	first := "UPDATE shelflife_sales SET ended_at = NULL, ended_by = 0 WHERE id = ?"
-	args := []any{c.SaleID}
+	first := "UPDATE shelflife_sales SET ended_at = NULL, ended_by = 0 WHERE id = ? AND (ended_by = 0 OR ?)"
+	args := []any{c.SaleID, c.UndoOf != 0}
 	if c.Kind == SalePlan {
 		first = "INSERT INTO shelflife_sales (id, name, actor, starts_at, ends_at) VALUES (?, ?, ?, ?, ?)"
-		args = append(args, c.Note, c.Actor, c.StartsAt, c.EndsAt)
+		args = []any{c.SaleID, c.Note, c.Actor, c.StartsAt, c.EndsAt}
 	}
-	if err := c.tx.Exec(first, args...).Error; err != nil {
-		return err
+	if result := c.tx.Exec(first, args...); result.Error != nil {
+		return result.Error
+	} else if result.RowsAffected == 0 {
+		return problem.Conflict("sale_over", "Sale %s has ended, so it cannot be changed.", number(c.SaleID))
 	}
 	var live int64
 	if err := c.tx.Table("shelflife_offers").Where("sale_id = ? AND retired_by = 0", c.SaleID).Count(&live).Error; err != nil {

@@ -52,9 +52,7 @@ func offerDigest(values catalog.Values, sets catalog.Fields) int64 {
 func (st *stager) checkRoom(others []catalog.Offer) error {
 	for _, other := range others {
 		if other.Overlaps(st.batch.Period()) {
-			zone := st.store.settings().Location()
-			return problem.Conflict("sale_overlap", "The product is already in sale %s, from %s, and the two would overlap.",
-				number(other.SaleID), other.StartsAt.In(zone).Format("2006-01-02 15:04:05 ")+zone.String()).On("starts_at")
+			return problem.Conflict("sale_overlap", "The product is already in sale %s, and the two would overlap.", number(other.SaleID)).On("starts_at")
 		}
 	}
 	if len(others) >= MaxSalesAhead {

@@ -1,8 +1,10 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/shelflife/shelflife/catalog"
@@ -11,6 +13,10 @@ import (
 
 // stageChunk is how many items are looked up, and their rows written, at a time.
 const stageChunk = 500
+
+// longestSKULookedUp, in bytes, keeps a runaway cell out of the query. It leaves
+// ample room for spaces around the longest real SKU.
+const longestSKULookedUp = 16 * catalog.MaxSKULength
 
 // A stager turns one batch's items into rows.
 type stager struct {
@@ -23,6 +29,10 @@ type stager struct {
 	rows, withoutID, hints int
 	claims                 claims
 
+	// One chunk is written while the next is read and looked up.
+	writing  sync.WaitGroup
+	writeErr error
+
 	// The products that the present chunk names.
 	byID  map[int64]catalog.Listing
 	bySKU map[string]catalog.Listing
@@ -33,6 +43,17 @@ func newStager(s *Store, b Batch, spec Spec) *stager {
 }
 
 func (st *stager) run(ctx context.Context, items Items) error {
+	err := st.stageAll(ctx, items)
+	if err = cmp.Or(st.written(), err); err != nil {
+		return err
+	}
+	if st.rows == 0 && st.batch.UndoOf == 0 {
+		return problem.Invalid("no_items", "There are no products in this batch.").On("items")
+	}
+	return st.claims.failClashes(ctx, st.store, st.batch.ID)
+}
+
+func (st *stager) stageAll(ctx context.Context, items Items) error {
 	var chunk []Item
 	for item, err := range items {
 		if err != nil {
@@ -45,13 +66,7 @@ func (st *stager) run(ctx context.Context, items Items) error {
 			chunk = chunk[:0]
 		}
 	}
-	if err := st.stage(ctx, chunk); err != nil {
-		return err
-	}
-	if st.rows == 0 && st.batch.UndoOf == 0 {
-		return problem.Invalid("no_items", "There are no products in this batch.").On("items")
-	}
-	return st.claims.failClashes(ctx, st.store, st.batch.ID)
+	return st.stage(ctx, chunk)
 }
 
 func (st *stager) stage(ctx context.Context, items []Item) error {
@@ -80,7 +95,17 @@ func (st *stager) stage(ctx context.Context, items []Item) error {
 	if err := st.hintAtZeros(ctx, rows); err != nil {
 		return err
 	}
-	return insertRows(ctx, st.store.db, rows)
+	if err := st.written(); err != nil {
+		return err
+	}
+	st.writing.Go(func() { st.writeErr = insertRows(ctx, st.store.db, rows) })
+	return nil
+}
+
+// written waits for the chunk that is being written.
+func (st *stager) written() error {
+	st.writing.Wait()
+	return st.writeErr
 }
 
 // lookUp reads the items' products, and those that hold a SKU which an item wants.
@@ -101,8 +126,8 @@ func (st *stager) lookUp(ctx context.Context, items []Item) (err error) {
 			wanted = item.undo.Old.SKU
 		}
 		for _, sku := range [...]string{item.SKU, wanted} {
-			if sku != "" && sku != st.byID[item.ID].SKU {
-				skus = append(skus, catalog.Excerpt(sku))
+			if sku != "" && sku != st.byID[item.ID].SKU && len(sku) <= longestSKULookedUp {
+				skus = append(skus, sku)
 			}
 		}
 	}

@@ -5,6 +5,7 @@
 package sale
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -143,10 +144,12 @@ func (s *Store) StageChange(ctx context.Context, spec batch.Spec, id int64, item
 
 // StageEnd stages the early end of a sale, or its cancellation if it has not started.
 func (s *Store) StageEnd(ctx context.Context, spec batch.Spec, id int64) (batch.Batch, error) {
-	if err := s.checkOpen(ctx, id); err != nil {
-		return batch.Batch{}, err
+	// Staging comes first, so that a repeated request finds the batch that ended it.
+	draft, err := s.batches.StageSaleEnd(ctx, spec, id)
+	if err != nil {
+		return draft, cmp.Or(s.checkOpen(ctx, id), err)
 	}
-	return s.batches.StageSaleEnd(ctx, spec, id)
+	return draft, nil
 }
 
 func (s *Store) checkOpen(ctx context.Context, id int64) error {

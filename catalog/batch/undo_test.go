@@ -1,0 +1,90 @@
+package batch_test
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+)
+
+func TestUndoLeavesRowsEditedSince(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		mistake := s.submit(with(batch.Upsert), price("A", "0.10"), price("B", "0.10"), price("C", "0.10"), named(0, "D"))
+		s.submit(ada, set("B", catalog.FieldDescription, "edited since"))
+		s.undo(s.submit(ada, price("C", "5")))
+
+		undo := s.undo(mistake) // a hundredfold rise, and no guard
+		s.wantRows(undo, "changed", "conflict edited_since", "changed", "changed")
+		s.wantProducts("A 10.00 v3", "B 0.10 v3", "C 10.00 v5", "D 10.00 v2")
+		if s.product("D").Status != catalog.Withdrawn || s.must(s.Get(t.Context(), mistake.ID)).UndoneBy != undo.ID {
+			t.Error("D is still on sale, or the batch does not know of its undo")
+		}
+		if again := s.undo(mistake); again.Total() != 0 {
+			t.Errorf("a second undo changed %d products", again.Total())
+		}
+		s.refusedWith("batch_not_applied")(s.StageUndo(t.Context(), ada, s.stage(ada, price("A", "11")).ID))
+	})
+}
+
+func TestUndoDoesNotTakeBackASKUThatIsInUse(t *testing.T) {
+	eachShop(t, func(_ *testing.T, s *shop) {
+		rename := s.submit(ada, set("A", catalog.FieldSKU, "Z"))
+		s.submit(with(batch.Create), named(0, "a"))
+		s.wantRows(s.undo(rename), "conflict sku_taken")
+	})
+}
+
+func drawPatch(t *rapid.T, id int64) catalog.Patch {
+	word := rapid.StringMatching(`[a-cA-C'"%\\货😀]{1,6}`)
+	patch := catalog.Patch{}
+	for field := range catalog.Fields(rapid.Uint16().Draw(t, "fields")).Each() {
+		patch[field] = map[catalog.Fields]*rapid.Generator[string]{
+			catalog.FieldSKU:         rapid.Map(word, func(w string) string { return string(rune('0'+id)) + w }),
+			catalog.FieldName:        word,
+			catalog.FieldDescription: rapid.OneOf(rapid.Just(""), word),
+			catalog.FieldPrice:       rapid.StringMatching(`[0-9]{1,9}`),
+			catalog.FieldCurrency:    rapid.SampledFrom([]string{"CNY", "JPY", "KWD"}),
+			catalog.FieldFloorPrice:  rapid.StringMatching(`[0-9]{0,3}`),
+			catalog.FieldCampaignTag: rapid.OneOf(rapid.Just(""), word),
+			catalog.FieldWeight:      rapid.StringMatching(`[0-9]`),
+			catalog.FieldFlashSale:   rapid.SampledFrom([]string{"true", "false"}),
+			catalog.FieldAttributes:  rapid.SampledFrom([]string{"", `{"b":1.0,"a":[]}`}),
+			catalog.FieldStatus:      rapid.SampledFrom([]string{"on_sale", "withdrawn"}),
+		}[field].Draw(t, field.String())
+	}
+	if patch.Fields().Has(catalog.FieldCurrency) {
+		patch[catalog.FieldPrice], patch[catalog.FieldFloorPrice] = "7", "3"
+	}
+	return patch
+}
+
+// Each round keeps its first batch, so later rounds start from varied values.
+func TestUndoingInReverseRestoresEveryValue(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		rapid.Check(t, func(t *rapid.T) {
+			edit := func() batch.Batch {
+				var items []batch.Item
+				for _, id := range rapid.SliceOfNDistinct(rapid.Int64Range(1, 3), 1, 3, rapid.ID).Draw(t, "ids") {
+					items = append(items, batch.Item{ID: id, Set: drawPatch(t, id)})
+				}
+				return s.submit(ada, items...)
+			}
+			edit()
+			before := s.all()
+			done := []batch.Batch{edit()}
+			if rapid.IntRange(0, 3).Draw(t, "second") == 3 {
+				done = append([]batch.Batch{edit()}, done...)
+			}
+			for _, b := range done {
+				s.undo(b)
+			}
+			for i, after := range s.all() {
+				if after.Values != before[i].Values {
+					t.Fatalf("was %+v\nnow %+v", before[i].Values, after.Values)
+				}
+			}
+		})
+	})
+}
