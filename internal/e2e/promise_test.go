@@ -75,15 +75,15 @@ func TestTheCacheRouteComparesEntryAndRow(t *testing.T) {
 
 func TestARestartFromOlderDataLeavesOnlyTheCeiling(t *testing.T) {
 	t.Parallel()
-	site := apptest.Production(t).Seed(1)
-	instance := startWatched(t, site, "--redis-timeout", "10s")
+	server := testserver.StartRedis(t)
+	instance := startWatched(t, apptest.Embedded(t).Seed(1), "--redis", server.URL(), "--redis-timeout", "10s")
 	cacheProducts(t, instance, 1)
-	testserver.Must(t, site.Redis.Client.Save(t.Context()).Err())
+	testserver.Must(t, server.Client.Save(t.Context()).Err())
 	id := submitPrice(t, instance, batch.Spec{}, "7", 1)
 	publishAndConfirm(t, instance, id)
 
-	site.Redis.Kill()
-	site.Redis.Restart(t)
+	server.Kill()
+	server.Restart(t)
 	progress := awaitProgress(t, instance, id, "the doubt", func(p publish.Progress) bool { return p.Doubt == publish.RedisRestarted })
 	if progress.Visible != 0 || !progress.VisibleBy.Equal(progress.Ceiling) {
 		t.Errorf("%+v", progress)

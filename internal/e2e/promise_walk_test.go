@@ -14,6 +14,9 @@ import (
 	"github.com/shelflife/shelflife/internal/i18n"
 )
 
+const curveIsDrawn = `[...document.querySelectorAll(".visibility canvas")].some((canvas) =>
+	canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))`
+
 func TestAnOperatorAsksWhyAndPublishesNow(t *testing.T) {
 	t.Parallel()
 	eachLanguage(t, func(t *testing.T, lang i18n.Lang) {
@@ -37,6 +40,7 @@ func TestAnOperatorAsksWhyAndPublishesNow(t *testing.T) {
 
 		b.Follow(fmt.Sprintf(`.facts [href="/batches/%d"]`, id))
 		b.See(".visibility-headline", b.Sprintf("%d of %d visible,", 7, 12))
+		b.Wait(curveIsDrawn)
 		b.Inspect("visibility")
 		<-time.After(time.Until(during))
 		b.Click(".visibility-side button")
@@ -56,7 +60,7 @@ func TestAnOperatorAsksWhyAndPublishesNow(t *testing.T) {
 		b.Desktop()
 		b.Visit("/settings")
 		b.Type("[name=ttl]", "1800")
-		b.See("#trade ins", b.Sprintf("%d min %d s", 35, 3))
+		b.See("#trade ins", b.Sprintf("%d min %d s", 35, int(instance.Cache().Limits().Lease.Seconds())))
 		b.Inspect("settings")
 		b.Follow("fieldset button.primary")
 		b.See(".notice", b.Sprintf("Saved. Every instance follows within a second or two."))

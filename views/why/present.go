@@ -117,9 +117,9 @@ func (p Present) comparisons(ctx context.Context) []comparison {
 
 func regularPrice(d *detail.Document) string {
 	if d.Sale == nil {
-		return d.Price
+		return ""
 	}
-	return d.RegularPrice
+	return d.RegularPrice + " " + string(d.Currency)
 }
 
 func onOrOff(ctx context.Context, on bool) string {
