@@ -63,7 +63,7 @@ func (r Reads) plot(ctx context.Context) ui.Plot {
 	// An incident that is seconds old lies past the last sample, and must show.
 	if edge := r.Incident.FirstAt.Add(time.Minute); edge.After(plot.Times[len(plot.Times)-1]) {
 		last := r.Points[len(r.Points)-1]
-		add(last.At.Add(last.Span), math.NaN(), math.NaN())
+		add(last.At.Add(last.Span), last.PerSecond(last.ProductsRead), last.PerSecond(last.Errors))
 		add(edge.Add(last.Span), math.NaN(), math.NaN())
 	}
 	return plot

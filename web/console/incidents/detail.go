@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/monitor/incident"
@@ -42,13 +41,12 @@ func (p Pages) showDetail(c echo.Context) error {
 	if i := slices.IndexFunc(silences, func(s incident.Silence) bool { return s.Kind == found.Kind }); i >= 0 {
 		detail.Silence = &silences[i]
 	}
-	if console.IsFragment(c) {
-		return renderIfChanged(c, detail.Version(), detail.Live(templ.NopComponent))
-	}
-
 	reads, err := p.reads(c, found)
 	if err != nil {
 		return err
+	}
+	if console.IsFragment(c) {
+		return renderIfChanged(c, detail.Version(), detail.Live(reads))
 	}
 	return console.Render(c, detail.Page(reads))
 }
