@@ -17,6 +17,7 @@ type File struct {
 	Table *table.Reader
 	Layout
 	choices Choices
+	content countingReader
 	// signs holds the currency that a price column's header names.
 	signs map[Role]Sign
 	// width is how many cells a row should have.
@@ -29,12 +30,12 @@ type File struct {
 // returns what it found out, to show beside the choices that remain; the File
 // is then already closed.
 func Open(content io.Reader, choices Choices) (*File, error) {
-	f := &File{Table: &table.Reader{}, choices: choices, signs: map[Role]Sign{}}
+	f := &File{Table: &table.Reader{}, choices: choices, content: countingReader{Reader: content}, signs: map[Role]Sign{}}
 	if err := choices.check(); err != nil {
 		return f, err
 	}
 	var err error
-	f.Table, err = table.Open(content, table.Options{
+	f.Table, err = table.Open(&f.content, table.Options{
 		Encoding: choices.Encoding,
 		Sheet:    choices.Sheet,
 		IsHeader: func(cells []string) bool { return choices.headerScore(cells) >= sureHeader },
@@ -149,4 +150,15 @@ func (f *File) attributeName(index int) string {
 		return "column_" + strconv.Itoa(index+1)
 	}
 	return f.Names[index]
+}
+
+type countingReader struct {
+	io.Reader
+	bytes int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.bytes += int64(n)
+	return n, err
 }

@@ -33,6 +33,8 @@ type Loaded struct {
 	batch.Counts
 	// Line is the last line that has been dealt with.
 	Line int
+	// Bytes is about how far into a text file that is.
+	Bytes int64
 	// Batches are those applied, in order.
 	Batches []int64
 }
@@ -73,6 +75,7 @@ func (im *Importer) Load(ctx context.Context, file *File, load Load) (Loaded, er
 type part struct {
 	rows  []table.Row
 	items []batch.Item
+	bytes int64 // read from the file by the end of this part
 }
 
 func (f *File) readPart(most int, seen seen) (part, error) {
@@ -92,6 +95,7 @@ func (f *File) readPart(most int, seen seen) (part, error) {
 		p.rows, p.items = append(p.rows, row), append(p.items, f.Item(row))
 	}
 	seen.refuseClashes(p.items)
+	p.bytes = f.content.bytes
 	return p, nil
 }
 
@@ -105,7 +109,8 @@ func (im *Importer) loadPart(ctx context.Context, load Load, p part, loaded *Loa
 		b, err = im.submit(ctx, load, items, p.rows)
 	}
 	if err == nil || b.State.Committed() {
-		loaded.add(b, len(p.rows)-len(items), p.rows[len(p.rows)-1].Line)
+		loaded.add(b, len(p.rows)-len(items))
+		loaded.Line, loaded.Bytes = p.rows[len(p.rows)-1].Line, p.bytes
 	}
 	return err
 }
@@ -190,8 +195,7 @@ func (im *Importer) reportObjections(ctx context.Context, b batch.Batch, load Lo
 	return nil
 }
 
-func (l *Loaded) add(b batch.Batch, unchanged, line int) {
-	l.Line = line
+func (l *Loaded) add(b batch.Batch, unchanged int) {
 	if b.State.Committed() {
 		l.Batches = append(l.Batches, b.ID)
 	}

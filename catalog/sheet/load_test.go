@@ -56,7 +56,7 @@ func TestAnInterruptedLoadIsFinishedByRunningItAgain(t *testing.T) {
 
 		loaded, err = s.load(t.Context(), file, sheet.Load{BatchRows: 10})
 		testserver.Must(t, err)
-		expect(t, "third run", loaded, sheet.Loaded{Counts: batch.Counts{Unchanged: 25}, Line: 25})
+		expect(t, "third run", loaded, sheet.Loaded{Counts: batch.Counts{Unchanged: 25}, Line: 25, Bytes: int64(len(file))})
 	})
 }
 

@@ -13,8 +13,7 @@ import (
 
 // load runs an upsert. size is negative if it is not known.
 func (r importRun) load(ctx context.Context, content io.Reader, size int64) error {
-	counted := &countingReader{Reader: content}
-	file, err := sheet.Open(counted, r.Choices)
+	file, err := sheet.Open(content, r.Choices)
 	if err != nil {
 		return err
 	}
@@ -30,7 +29,7 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 	err = r.withProblemFile(file.Layout, func(save func(batch.Row, []string) error) (err error) {
 		loaded, err = r.importer.Load(ctx, file, sheet.Load{
 			Spec: r.spec, Options: r.Options, DryRun: r.DryRun,
-			OnProgress: func(loaded sheet.Loaded) { progress.show(loaded, counted.bytes) },
+			OnProgress: progress.show,
 			OnObjection: func(row batch.Row, cells []string) error {
 				progress.clear()
 				listed.add(row)

@@ -27,29 +27,18 @@ func newProgress(terminal Terminal, size int64) progress {
 	)}
 }
 
-func (p progress) show(loaded sheet.Loaded, bytes int64) {
+func (p progress) show(loaded sheet.Loaded) {
 	done := fmt.Sprintf("%d rows done", loaded.Rows())
 	if p.bar == nil {
 		fmt.Fprintln(p.log, done)
 		return
 	}
 	p.bar.Describe(done)
-	_ = p.bar.Set64(bytes) // a bar that cannot be drawn is no reason to stop
+	_ = p.bar.Set64(loaded.Bytes) // a bar that cannot be drawn is no reason to stop
 }
 
 func (p progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
-}
-
-type countingReader struct {
-	io.Reader
-	bytes int64
-}
-
-func (c *countingReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.bytes += int64(n)
-	return n, err
 }
