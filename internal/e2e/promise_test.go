@@ -79,8 +79,9 @@ func TestARestartFromOlderDataLeavesOnlyTheCeiling(t *testing.T) {
 	instance := startWatched(t, apptest.Embedded(t).Seed(1), "--redis", server.URL(), "--redis-timeout", "10s")
 	cacheProducts(t, instance, 1)
 	testserver.Must(t, server.Client.Save(t.Context()).Err())
+	testserver.Must(t, server.Client.Del(t.Context(), instance.Cache().Key(1)).Err())
 	id := submitPrice(t, instance, batch.Spec{}, "7", 1)
-	publishAndConfirm(t, instance, id)
+	awaitProgress(t, instance, id, "confirmation", publish.Progress.Done)
 
 	server.Kill()
 	server.Restart(t)
