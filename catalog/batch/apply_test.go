@@ -228,3 +228,23 @@ func TestPublishNowFollowsThePolicy(t *testing.T) {
 		s.refusedWith("publish_now_forbidden")(s.Submit(t.Context(), ada, batch.Options{PublishNow: new(true)}, price("A", "13")))
 	})
 }
+
+func TestALongApplyShowsProgressAndHidesItsChanges(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, testserver.MariaDB(t))
+	s.submit(with(batch.Create), named(0, "A"), named(0, "B"))
+	draft := s.stage(ada, append(slices.Repeat([]batch.Item{price("A", "11")}, batch.ApplyChunk), price("B", "11"))...)
+
+	blocker := s.db.Begin()
+	defer blocker.Rollback()
+	testserver.Must(t, blocker.Model(&catalog.Product{ID: 2}).Update("weight", 1).Error)
+	s.apply(draft, batch.Options{Patience: 1})
+	testserver.Eventually(t, "the first chunk to be reported", func() bool {
+		return s.must(s.Get(t.Context(), draft.ID)).Progress == batch.ApplyChunk
+	})
+	s.wantProducts("A 10.00 v1", "B 10.00 v1")
+
+	blocker.Rollback()
+	s.apply(draft, batch.Options{})
+	s.wantProducts("A 11.00 v2", "B 11.00 v2")
+}

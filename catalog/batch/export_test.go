@@ -7,6 +7,9 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 )
 
+// ApplyChunk is how many rows are applied between reports of progress.
+const ApplyChunk = applyChunk
+
 // Sweep gives up on every batch in hand, as Run would after staleAfter of silence.
 func (s *Store) Sweep(ctx context.Context) error { return s.sweep(ctx, s.db.Now().Add(time.Hour)) }
 

@@ -1,12 +1,15 @@
 package batch_test
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/testserver"
 )
 
 func TestUndoLeavesRowsEditedSince(t *testing.T) {
@@ -60,30 +63,45 @@ func drawPatch(t *rapid.T, id int64) catalog.Patch {
 	return patch
 }
 
-// Each round keeps its first batch, so later rounds start from varied values.
+// randomBatches makes one or two batches that may change any field of A, B and C.
+func randomBatches() *rapid.Generator[[][]batch.Item] {
+	item := rapid.Custom(func(t *rapid.T) batch.Item {
+		id := rapid.Int64Range(1, 3).Draw(t, "id")
+		return batch.Item{ID: id, Set: drawPatch(t, id)}
+	})
+	return rapid.SliceOfN(rapid.SliceOfNDistinct(item, 1, 3, func(item batch.Item) int64 { return item.ID }), 1, 2)
+}
+
+// checkUndo applies batches and undoes them, last first.
+func (s *shop) checkUndo(batches [][]batch.Item) error {
+	before := s.all()
+	var done []batch.Batch
+	for _, items := range batches {
+		done = append(done, s.submit(ada, items...))
+	}
+	for _, b := range slices.Backward(done) {
+		s.undo(b)
+	}
+	for i, after := range s.all() {
+		if after.Values != before[i].Values {
+			return fmt.Errorf("was %+v\nnow %+v", before[i].Values, after.Values)
+		}
+	}
+	return nil
+}
+
 func TestUndoingInReverseRestoresEveryValue(t *testing.T) {
 	eachShop(t, func(t *testing.T, s *shop) {
+		for seed := range 5 {
+			testserver.Must(t, s.checkUndo(randomBatches().Example(seed)))
+			s.submit(ada, randomBatches().Example(seed)[0]...) // so that there are varied values to restore
+		}
+		if s.db.IsSQLite() {
+			return // a hundred more rounds take it most of a minute under the race detector
+		}
 		rapid.Check(t, func(t *rapid.T) {
-			edit := func() batch.Batch {
-				var items []batch.Item
-				for _, id := range rapid.SliceOfNDistinct(rapid.Int64Range(1, 3), 1, 3, rapid.ID).Draw(t, "ids") {
-					items = append(items, batch.Item{ID: id, Set: drawPatch(t, id)})
-				}
-				return s.submit(ada, items...)
-			}
-			edit()
-			before := s.all()
-			done := []batch.Batch{edit()}
-			if rapid.IntRange(0, 3).Draw(t, "second") == 3 {
-				done = append([]batch.Batch{edit()}, done...)
-			}
-			for _, b := range done {
-				s.undo(b)
-			}
-			for i, after := range s.all() {
-				if after.Values != before[i].Values {
-					t.Fatalf("was %+v\nnow %+v", before[i].Values, after.Values)
-				}
+			if err := s.checkUndo(randomBatches().Draw(t, "batches")); err != nil {
+				t.Fatal(err)
 			}
 		})
 	})
