@@ -147,7 +147,8 @@ func (c commit) updateFromRows(table string, set []string, where string) string 
 	if c.db.IsSQLite() {
 		return "UPDATE " + table + " AS t SET " + strings.Join(set, ", ") + " FROM shelflife_batch_rows r WHERE " + where
 	}
-	return "UPDATE " + rowsJoin(c.db, table+" t") + " SET t." + strings.Join(set, ", t.") + " WHERE " + where
+	// A scan, which MySQL prefers in a small table, would wait for rows that the batch does not touch.
+	return "UPDATE " + rowsJoin(c.db, table+" t FORCE INDEX (PRIMARY)") + " SET t." + strings.Join(set, ", t.") + " WHERE " + where
 }
 
 // rowsJoin joins batch rows, as r, with another table, and makes the database
