@@ -1,4 +1,6 @@
-GOLANGCI_LINT := go run -race=false github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+# .ci/run reads this version too.
+LINTER_VERSION := 2.12.2
+GOLANGCI_LINT ?= go run -race=false github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
 
 # Most tests wait on servers, so more of them run at once than there are cores.
 TESTFLAGS ?=
@@ -8,7 +10,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-X main.release=$(VERSION) $(1)"
 PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 
-.PHONY: run build test lint generate dist $(PLATFORMS)
+.PHONY: run build test lint generate lab dist $(PLATFORMS)
 
 run: build
 	bin/shelflife serve --demo
@@ -19,13 +21,20 @@ build:
 test:
 	@.ci/install-test-programs
 	$(GO_TEST) ./...
+	cd cmd/lab && $(GO_TEST) ./...
 
 lint:
 	go vet ./...
 	$(GOLANGCI_LINT) run
+	cd cmd/lab && go vet ./... && $(GOLANGCI_LINT) run
 
 generate:
 	go tool templ generate
+
+lab: build
+	@.ci/install-test-programs servers
+	CGO_ENABLED=0 go build -C cmd/lab -trimpath -o ../../bin/lab .
+	bin/lab $(LAB)
 
 dist: $(PLATFORMS)
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) shelflife_$(VERSION)_*.tar.gz > SHA256SUMS
