@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/shelflife/shelflife/catalog"
@@ -133,11 +134,11 @@ func (s *shop) wantRows(b batch.Batch, want ...string) {
 	s.t.Helper()
 	var got []string
 	for _, row := range s.rows(b) {
-		text := string(row.Outcome)
+		words := []string{string(row.Outcome)}
 		for _, p := range row.Problems {
-			text += " " + p.Code
+			words = append(words, p.Code)
 		}
-		got = append(got, text)
+		got = append(got, strings.Join(words, " "))
 	}
 	if !slices.Equal(got, want) {
 		s.t.Fatalf("rows are %q, want %q", got, want)

@@ -77,9 +77,9 @@ func (r Role) Field() catalog.Fields { return fieldOf[r] }
 func (r Role) Option() string { return string(r) + "_column" }
 
 const (
-	// NoHeader, as Choices.HeaderLine, says that the first row is already data.
+	// NoHeader as Choices.HeaderLine says that the first row is already data.
 	NoHeader = -1
-	// None, in Choices.Columns, says that no column has that role.
+	// None in Choices.Columns says that no column has that role.
 	None = "none"
 )
 

@@ -17,13 +17,13 @@ func layoutOf(file string, choices sheet.Choices) string {
 		return first.Field + " " + first.Code
 	}
 	defer opened.Close()
-	text := fmt.Sprintf("line %d:", opened.HeaderLine)
+	words := []string{fmt.Sprintf("line %d:", opened.HeaderLine)}
 	for _, role := range sheet.Upsert.Roles() {
 		if index, ok := opened.Columns[role]; ok {
-			text += fmt.Sprintf(" %s=%s", role, sheet.Letter(index))
+			words = append(words, fmt.Sprintf("%s=%s", role, sheet.Letter(index)))
 		}
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func TestProposals(t *testing.T) {

@@ -82,7 +82,7 @@ func (im *Importer) WriteProblems(ctx context.Context, to io.Writer, format tabl
 	}
 	defer leave()
 	layout := Layout{Names: []string{string(RoleSKU)}}
-	cellsOf := func(row batch.Row) ([]string, error) { return []string{row.New.SKU}, nil }
+	cellsOf := skuAlone
 	if origin != nil {
 		file, err := Open(origin.Content, origin.Choices)
 		if err != nil {
@@ -123,3 +123,6 @@ func (f *File) skipTo(wanted batch.Row) ([]string, error) {
 		}
 	}
 }
+
+// skuAlone stands in for the cells of a row that came from no file.
+func skuAlone(row batch.Row) ([]string, error) { return []string{row.New.SKU}, nil }

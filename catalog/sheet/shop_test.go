@@ -40,11 +40,11 @@ var (
 func stocked(t *testing.T, db *database.DB, skus ...string) shop {
 	t.Helper()
 	s := openShop(t, db)
-	file := "sku,name,price,currency\n"
+	lines := []string{"sku,name,price,currency"}
 	for _, sku := range skus {
-		file += sku + ",Mug,10,CNY\n"
+		lines = append(lines, sku+",Mug,10,CNY")
 	}
-	s.apply(t, file, upsert)
+	s.apply(t, strings.Join(lines, "\n"), upsert)
 	return s
 }
 

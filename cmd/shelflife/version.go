@@ -18,6 +18,6 @@ func version() string {
 type versionCommand struct{}
 
 func (versionCommand) Run() error {
-	fmt.Printf("shelflife %s (%s, %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	return nil
+	_, err := fmt.Printf("shelflife %s (%s, %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return err
 }

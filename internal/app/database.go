@@ -36,7 +36,7 @@ func (f DatabaseFlags) Open(ctx context.Context) (*database.DB, error) {
 const minDBConns = 8
 
 func (a *App) openDatabase(ctx context.Context) (err error) {
-	if a.db, err = a.config.DatabaseFlags.Open(ctx); err != nil {
+	if a.db, err = a.config.Open(ctx); err != nil {
 		return err
 	}
 	a.onStop(func(context.Context) { _ = a.db.Close() })

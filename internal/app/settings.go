@@ -62,7 +62,7 @@ type settingsPart struct {
 func (a *App) Settings() *settings.Store { return a.settings }
 
 func (a *App) openSettings(ctx context.Context) error {
-	defaults, err := a.config.SettingsFlags.defaults(a.config.Demo)
+	defaults, err := a.config.defaults(a.config.Demo)
 	if err != nil {
 		return err
 	}

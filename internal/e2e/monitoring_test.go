@@ -43,14 +43,14 @@ func TestTheDashboardsQueriesParse(t *testing.T) {
 	testserver.Must(t, err)
 	testserver.Must(t, json.Unmarshal(content, &dashboard))
 
-	rules := "groups:\n- name: dashboard\n  rules:\n"
+	rules := []byte("groups:\n- name: dashboard\n  rules:\n")
 	for p, panel := range dashboard.Panels {
 		for q, query := range panel.Targets {
-			rules += fmt.Sprintf("  - {record: panel%d_%d, expr: %q}\n", p, q, strings.ReplaceAll(query.Expr, "$__rate_interval", "1m"))
+			rules = fmt.Appendf(rules, "  - {record: panel%d_%d, expr: %q}\n", p, q, strings.ReplaceAll(query.Expr, "$__rate_interval", "1m"))
 		}
 	}
 	path := filepath.Join(t.TempDir(), "rules.yml")
-	testserver.Must(t, os.WriteFile(path, []byte(rules), 0o600))
+	testserver.Must(t, os.WriteFile(path, rules, 0o600))
 	promtool(t, "", "check", "rules", path)
 }
 

@@ -23,9 +23,9 @@ type bench struct {
 	editor *apptest.Client
 }
 
-func newBench(t *testing.T, products int, flags ...string) bench {
+func newBench(t *testing.T, products int) bench {
 	t.Helper()
-	instance := apptest.Embedded(t).Seed(products).Start(flags...)
+	instance := apptest.Embedded(t).Seed(products).Start()
 	return bench{instance, t, instance.Staff(access.Editor)}
 }
 

@@ -53,7 +53,9 @@ func (p Panel) saleAhead() bool { return p.SaleStart().After(p.Now) }
 
 func (p Panel) allVisible() bool { return p.Visible == p.Total }
 
-func (p Panel) publishing() bool { return !p.PublishedAt.IsZero() && p.Settings.PublishPolicy.Allowed() }
+func (p Panel) publishing() bool {
+	return !p.PublishedAt.IsZero() && p.Settings.PublishPolicy.Allowed()
+}
 
 // offersPublish is false where it would bring nothing forward that matters.
 func (p Panel) offersPublish(ctx context.Context) bool {

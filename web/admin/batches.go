@@ -12,7 +12,6 @@ import (
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/catalog/sale"
-	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/web"
@@ -31,11 +30,11 @@ type Batches struct {
 
 // MountBatches adds the routes that make, read and undo batches.
 func (r *Router) MountBatches(b Batches) {
-	r.post(access.Editor, "/batches", batchBodyLimit, b.create)
-	r.get(access.Viewer, "/batches/:id", b.show)
-	r.get(access.Viewer, "/batches/:id/rows", b.listRows)
-	r.post(access.Editor, "/batches/:id/undo", web.DefaultBodyLimit, b.followUp(b.Store.StageUndo))
-	r.post(access.Editor, "/sales/:id/end", web.DefaultBodyLimit, b.followUp(b.Sales.StageEnd))
+	r.post("/batches", batchBodyLimit, b.create)
+	r.get("/batches/:id", b.show)
+	r.get("/batches/:id/rows", b.listRows)
+	r.post("/batches/:id/undo", web.DefaultBodyLimit, b.followUp(b.Store.StageUndo))
+	r.post("/sales/:id/end", web.DefaultBodyLimit, b.followUp(b.Sales.StageEnd))
 }
 
 func (b Batches) create(c echo.Context) error {

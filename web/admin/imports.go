@@ -6,12 +6,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/catalog/sheet"
-	"github.com/shelflife/shelflife/internal/access"
 )
 
 // MountImports adds the route that makes a batch from a file.
 func (r *Router) MountImports(batches Batches, importer *sheet.Importer) {
-	r.post(access.Editor, "/imports", sheet.MaxUploadBytes, imports{batches: batches, importer: importer}.create)
+	r.post("/imports", sheet.MaxUploadBytes, imports{batches: batches, importer: importer}.create)
 }
 
 type imports struct {

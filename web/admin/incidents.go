@@ -6,7 +6,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/web"
@@ -20,7 +19,7 @@ type incidentList struct {
 
 // MountIncidents adds the routes that read incidents.
 func (r *Router) MountIncidents(store *incident.Store) {
-	r.get(access.Viewer, "/incidents", func(c echo.Context) error {
+	r.get("/incidents", func(c echo.Context) error {
 		filter, err := incidentFilter(c)
 		if err != nil {
 			return err
@@ -38,7 +37,7 @@ func (r *Router) MountIncidents(store *incident.Store) {
 		}
 		return c.JSON(http.StatusOK, list)
 	})
-	r.get(access.Viewer, "/incidents/:id", func(c echo.Context) error {
+	r.get("/incidents/:id", func(c echo.Context) error {
 		id, err := web.ID(c)
 		if err != nil {
 			return err

@@ -10,7 +10,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/catalog"
-	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/web"
 )
@@ -39,7 +38,7 @@ type pricesJSON[K any] struct {
 // MountPrices adds the route from which checkout takes its prices. now is the
 // database's clock.
 func (r *Router) MountPrices(products *catalog.Store, now func() time.Time) {
-	r.get(access.Viewer, "/prices", func(c echo.Context) error {
+	r.get("/prices", func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), priceTimeout)
 		defer cancel()
 		query := c.QueryParams()

@@ -11,7 +11,6 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/publish"
-	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/web"
 )
@@ -31,7 +30,7 @@ type ProductCache struct {
 
 // MountProductCache adds the route.
 func (r *Router) MountProductCache(route ProductCache) {
-	r.get(access.Viewer, "/products/:id/cache", route.show)
+	r.get("/products/:id/cache", route.show)
 }
 
 type productCacheBody struct {

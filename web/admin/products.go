@@ -10,7 +10,6 @@ import (
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
-	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/web"
 )
@@ -23,8 +22,8 @@ type productRoutes struct {
 // MountProducts adds the routes that create and read single products.
 func (r *Router) MountProducts(products *catalog.Store, batches Batches) {
 	routes := productRoutes{products, batches}
-	r.post(access.Editor, "/products", web.DefaultBodyLimit, routes.create)
-	r.get(access.Viewer, "/products/:id", routes.show)
+	r.post("/products", web.DefaultBodyLimit, routes.create)
+	r.get("/products/:id", routes.show)
 }
 
 type productJSON struct {

@@ -31,12 +31,14 @@ func NewRouter(mux *web.Mux, tokens *access.Store) *Router {
 // Routes lists the routes added so far.
 func (r *Router) Routes() []web.Route { return r.routes }
 
-func (r *Router) get(role access.Role, path string, handler echo.HandlerFunc) {
-	r.add(web.Route{Method: http.MethodGet, Path: Prefix + path, Role: role}, web.DefaultBodyLimit, handler)
+// get adds a route that any token may read.
+func (r *Router) get(path string, handler echo.HandlerFunc) {
+	r.add(web.Route{Method: http.MethodGet, Path: Prefix + path, Role: access.Viewer}, web.DefaultBodyLimit, handler)
 }
 
-func (r *Router) post(role access.Role, path string, bodyLimit int64, handler echo.HandlerFunc) {
-	r.add(web.Route{Method: http.MethodPost, Path: Prefix + path, Role: role}, bodyLimit, handler)
+// post adds a route for editors and admins.
+func (r *Router) post(path string, bodyLimit int64, handler echo.HandlerFunc) {
+	r.add(web.Route{Method: http.MethodPost, Path: Prefix + path, Role: access.Editor}, bodyLimit, handler)
 }
 
 func (r *Router) add(route web.Route, bodyLimit int64, handler echo.HandlerFunc) {

@@ -51,11 +51,11 @@ func (s *session) importFile(content string, run command.Import, texts ...string
 	}
 }
 
-func (s *session) expectPrice(sku, want string) {
+func (s *session) expectPrice(want string) {
 	s.t.Helper()
-	product, err := catalog.NewStore(s.db).GetBySKU(s.t.Context(), sku)
+	product, err := catalog.NewStore(s.db).GetBySKU(s.t.Context(), "A")
 	if err != nil || product.PriceText() != want {
-		s.t.Errorf("%s costs %s (%v), want %s", sku, product.PriceText(), err, want)
+		s.t.Errorf("A costs %s (%v), want %s", product.PriceText(), err, want)
 	}
 }
 
@@ -67,10 +67,10 @@ func TestImportPreviewsAndThenApplies(t *testing.T) {
 	s.importFile(file, command.Import{Draft: true}, "/batches/3")
 	s.answer = "\n"
 	s.importFile(file, command.Import{}, "Apply? [y/N] Nothing was changed.")
-	s.expectPrice("A", "10.00")
+	s.expectPrice("10.00")
 	s.answer = "Y\n"
 	s.importFile(file, command.Import{}, "Applied as batch")
-	s.expectPrice("A", "11.00")
+	s.expectPrice("11.00")
 }
 
 func TestARefusalNamesTheFlagThatGetsPastIt(t *testing.T) {
@@ -89,10 +89,10 @@ func TestARefusalNamesTheFlagThatGetsPastIt(t *testing.T) {
 			}
 			run.Options = batch.Options{SkipErrors: true}
 			s.importFile(file, run, "Line 2: price:", "failed: prices that need confirmation: 1", "--confirm")
-			s.expectPrice("A", "10.00")
+			s.expectPrice("10.00")
 			run.Options.Confirm = true
 			s.importFile(file, run, "1 changed", "1 invalid", "Applied")
-			s.expectPrice("A", "0.00")
+			s.expectPrice("0.00")
 
 			run.ProblemsPath = filepath.Join(s.dir, "prices.csv")
 			s.importFile(file, run, "failed: --problems names the file being imported")

@@ -30,7 +30,7 @@ type Terminal struct {
 	Attended bool
 }
 
-// Stream, as a path, stands for the terminal's input or output.
+// Stream is the path that stands for the terminal's input or output.
 const Stream = "-"
 
 // Import is one run of `shelflife import`.
