@@ -60,6 +60,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (*App, error) {
 		a.mountSheets,
 		a.mountOverview,
 		a.mountAccount,
+		a.startSampleTraffic,
 		a.serve,
 	} {
 		if err := step(ctx); err != nil {

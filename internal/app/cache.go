@@ -80,6 +80,12 @@ func (a *App) startCache(ctx context.Context) (err error) {
 	a.metrics.WatchCache(a.cache.Status)
 
 	api.Mount(a.apiMux, api.Config{Cache: a.cache, Now: a.db.Now, Origins: a.config.CORSOrigins})
+	return nil
+}
+
+// startSampleTraffic comes after the last route, since a router cannot be read
+// while it is added to.
+func (a *App) startSampleTraffic(context.Context) error {
 	if a.config.Demo {
 		a.background(func(ctx context.Context) { sampletraffic.Run(ctx, a.apiMux) })
 	}

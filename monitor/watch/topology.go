@@ -96,7 +96,7 @@ func (t *topology) ask(ctx context.Context, addr string) ([]Primary, error) {
 }
 
 func (t *topology) askCluster(ctx context.Context, informant string) ([]Primary, error) {
-	ranges, err := t.client.ClusterSlots(ctx).Result() //nolint:staticcheck // go-redis routes by this command too, so both see the same primaries
+	ranges, err := t.client.ClusterSlots(ctx).Result() //nolint:staticcheck // it names the one primary of each slot, which is all that is wanted
 	if err != nil {
 		return nil, err
 	}
