@@ -108,8 +108,8 @@ func (p *Publisher) fallBack(tx *gorm.DB, pr promise, doubt Doubt) error {
 	return tx.Select("*").Updates(&pr).Error
 }
 
-func (p *Publisher) notifytestgDoubt(ctx context.Context) (Doubt, error) {
-	var notifytestg promiseDoubt
-	err := p.db.WithContext(ctx).Where("lasts_until > ?", instantOf(p.db.Now())).Limit(1).Find(&notifytestg).Error
-	return notifytestg.Doubt, err
+func (p *Publisher) standingDoubt(ctx context.Context) (Doubt, error) {
+	var standing promiseDoubt
+	err := p.db.WithContext(ctx).Where("lasts_until > ?", instantOf(p.db.Now())).Limit(1).Find(&standing).Error
+	return standing.Doubt, err
 }

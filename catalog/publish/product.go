@@ -25,9 +25,9 @@ func (p *Publisher) Edits(ctx context.Context, productID int64, limit int) ([]Ed
 	for i, version := range versions {
 		edits[i].PastVersion, batchIDs[i] = version, version.Batch.ID
 	}
-	notifytestgs, err := p.notifytestgs(ctx, productID, batchIDs)
-	for i, notifytestg := range notifytestgs {
-		edits[i].Standing = notifytestg
+	standings, err := p.standings(ctx, productID, batchIDs)
+	for i, standing := range standings {
+		edits[i].Standing = standing
 	}
 	return edits, err
 }
@@ -68,27 +68,27 @@ func (p *Publisher) Explains(ctx context.Context, productID, cached, stored int6
 			batchIDs = append(batchIDs, revision.BatchID)
 		}
 	}
-	notifytestgs, err := p.notifytestgs(ctx, productID, batchIDs)
-	return !slices.ContainsFunc(notifytestgs, func(s Standing) bool { return s.Confirmed && s.VisibleBy.Before(seen) }), err
+	standings, err := p.standings(ctx, productID, batchIDs)
+	return !slices.ContainsFunc(standings, func(s Standing) bool { return s.Confirmed && s.VisibleBy.Before(seen) }), err
 }
 
-// notifytestgs returns one product's notifytestg in each of the batches, in order.
-func (p *Publisher) notifytestgs(ctx context.Context, productID int64, batchIDs []int64) ([]Standing, error) {
+// standings returns one product's standing in each of the batches, in order.
+func (p *Publisher) standings(ctx context.Context, productID int64, batchIDs []int64) ([]Standing, error) {
 	var rows []promiseRow
 	if err := p.db.WithContext(ctx).Where("batch_id IN ? AND product_id = ?", batchIDs, productID).Find(&rows).Error; err != nil {
 		return nil, err
 	}
-	notifytestgs := make([]Standing, len(batchIDs))
+	standings := make([]Standing, len(batchIDs))
 	for i, id := range batchIDs {
 		if at := slices.IndexFunc(rows, func(r promiseRow) bool { return r.BatchID == id }); at >= 0 {
-			notifytestgs[i] = rows[at].notifytestg()
+			standings[i] = rows[at].standing()
 		} else if id != 0 {
 			pr, err := p.promiseOf(ctx, id)
 			if err != nil {
 				return nil, err
 			}
-			notifytestgs[i].VisibleBy = pr.Ceiling.time()
+			standings[i].VisibleBy = pr.Ceiling.time()
 		}
 	}
-	return notifytestgs, nil
+	return standings, nil
 }

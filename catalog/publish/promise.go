@@ -106,7 +106,7 @@ func (p *Publisher) draw(ctx context.Context, batchID int64) (promise, error) {
 		pr.Doubt = MixedFormats
 		return pr, nil
 	}
-	pr.Doubt, err = p.notifytestgDoubt(ctx)
+	pr.Doubt, err = p.standingDoubt(ctx)
 	return pr, err
 }
 

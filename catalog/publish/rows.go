@@ -20,7 +20,7 @@ type Standing struct {
 	Looked, Cached, Refreshed bool
 }
 
-func (r *promiseRow) notifytestg() Standing {
+func (r *promiseRow) standing() Standing {
 	return Standing{
 		VisibleBy: r.VisibleBy.time(), Confirmed: r.State == confirmed, Missed: r.Missed.time(),
 		Looked: true, Cached: r.OldVersion != noVersion, Refreshed: r.Refreshed,
@@ -64,7 +64,7 @@ func (p *Publisher) Rows(ctx context.Context, progress Progress, offset, limit i
 		byProduct[change.ProductID] = change
 	}
 	for _, r := range looked {
-		rows = append(rows, Row{byProduct[r.ProductID], r.notifytestg()})
+		rows = append(rows, Row{byProduct[r.ProductID], r.standing()})
 	}
 	return rows, err
 }

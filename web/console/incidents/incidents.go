@@ -28,7 +28,7 @@ type Pages struct {
 	Samples  *samples.Store
 	// ProductID finds the product that a cache key is for.
 	ProductID func(key string) (id int64, ok bool)
-	// WatchingOff leaves a notifytestg notice.
+	// WatchingOff leaves a standing notice.
 	WatchingOff bool
 	// Embedded is set when Redis is the embedded one.
 	Embedded bool
