@@ -3,6 +3,7 @@ package watch_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -120,6 +121,45 @@ func TestATraceNamesTheCallerForCertain(t *testing.T) {
 	}
 	cancel()
 	testserver.Must(t, <-done)
+}
+
+// An incident gets only the callers that a trace finds under its own kind.
+func TestATraceAndTheEventsAgreeOnTheKind(t *testing.T) {
+	t.Parallel()
+	server := testserver.StartRedis(t, users(t)...)
+	w, traced := watching(t, asWatcher(t, server.URL())), &rig{}
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error, 1)
+	go func() { done <- w.Trace(ctx, watch.MaxTrace, traced.record) }()
+	testserver.Eventually(t, "the trace to start", func() bool { return monitors(t, server) == 1 })
+
+	misdeeds := append(commonMisdeeds(), misdeed{"GETEX K PXAT 1", watch.Delete}, misdeed{"SET K v PX 1", watch.Delete})
+	keyOf := func(i int) string { return fmt.Sprintf("%s%d:v1", prefix, i) }
+	send(t, server.Client, "SET "+prefix+"own v NX PX 60000", "PSETEX "+prefix+"own 60000 v")
+	for i, m := range misdeeds {
+		send(t, server.Client, "SETEX "+keyOf(i)+" 1000 v")
+		commands := strings.NewReplacer(" KEEPTTL", " KEEPTTL", " K", " "+keyOf(i), "OTHER", fmt.Sprint("other:", i)).Replace(m.commands)
+		send(t, connect(t, server.URL(), "rogue"), strings.Split(commands, ";")...)
+	}
+	send(t, server.Client, "FLUSHDB")
+	traced.awaitKind(t, watch.Flush)
+	cancel()
+	testserver.Must(t, <-done)
+
+	kinds := map[string]watch.Kind{}
+	for _, f := range traced.all() {
+		for _, key := range f.Keys {
+			kinds[key] = f.Kind
+		}
+	}
+	for i, m := range misdeeds {
+		if got := kinds[keyOf(i)]; got != m.want {
+			t.Errorf("%s: traced as %q, want %s", m.commands, got, m.want)
+		}
+	}
+	if got := kinds[prefix+"own"]; got != "" {
+		t.Errorf("a write with an ordinary TTL was traced as %s", got)
+	}
 }
 
 func TestATraceStopsByItself(t *testing.T) {

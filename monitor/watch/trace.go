@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -64,14 +62,19 @@ func (w *Watcher) traceNode(ctx context.Context, addr string, report func(Findin
 	// Those connected now can be named even if they hang up right after the deed.
 	clients := parseClients(client.ClientList(ctx).Val())
 
-	seen := map[Caller]bool{}
+	type deed struct {
+		Caller
+		kind Kind
+	}
+	seen := map[deed]bool{}
 	return monitor(ctx, client.Options(), func(c command) {
 		finding, harmful := w.harm(c)
 		caller := Caller{Known: true, Addr: c.addr, Command: c.name}
-		if !harmful || seen[caller] || len(seen) == maxTraced {
+		done := deed{caller, finding.Kind}
+		if !harmful || seen[done] || len(seen) == maxTraced {
 			return
 		}
-		seen[caller] = true
+		seen[done] = true
 
 		if !caller.identify(clients) {
 			clients = parseClients(client.ClientList(ctx).Val())
@@ -90,35 +93,3 @@ func (c *Caller) identify(clients []client) bool {
 	}
 	return i >= 0
 }
-
-// harm returns what a command does to the watched keys, if anything.
-func (w *Watcher) harm(c command) (Finding, bool) {
-	write, writes := writeNamed(c.name)
-	db := w.config.Redis.DB
-	finding := Finding{Kind: write.kind, Cause: c.name}
-	switch {
-	case !writes, c.name == "setex", c.name == "psetex": // as the owner writes
-		return finding, false
-	case c.name == "migrate" && isCluster(w.config.Redis): // resharding
-		return finding, false
-	case c.name == "flushall":
-		return finding, true
-	case c.name == "swapdb":
-		return finding, slices.Contains(c.args(), strconv.Itoa(db))
-	case c.db != db || c.name == "flushdb":
-		return finding, c.db == db
-	}
-
-	args := c.args()
-	if c.name == "set" && slices.ContainsFunc(args[min(2, len(args)):], isTTLOption) || c.name == "getex" && len(args) == 1 {
-		return finding, false // SETEX, and GET, by other names
-	}
-	for _, key := range write.victims(args) {
-		if strings.HasPrefix(key, w.config.Prefix) && len(finding.Keys) < MaxKeys {
-			finding.Keys = append(finding.Keys, key)
-		}
-	}
-	return finding, finding.Keys != nil
-}
-
-func isTTLOption(arg string) bool { return strings.EqualFold(arg, "EX") }
