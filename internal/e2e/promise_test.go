@@ -95,7 +95,7 @@ func TestARestartFromOlderDataLeavesOnlyTheCeiling(t *testing.T) {
 
 func TestDriftIsWhatNoBatchExplains(t *testing.T) {
 	t.Parallel()
-	const repriced, versionRaised, writtenBack, last, waiting, onSale, untouched, missing = 1, 2, 3, 4, 5, 6, 7, 99
+	const repriced, versionRaised, writtenBack, overwritten, last, waiting, onSale, untouched, missing = 1, 2, 3, 4, 5, 6, 7, 8, 99
 	site := apptest.Production(t).Seed(untouched)
 	instance, db := startPatient(site), testserver.OpenDatabase(t, site.Database)
 	submitPrice(t, instance, batch.Spec{StartsAt: new(db.Now())}, "5", onSale)
@@ -106,6 +106,7 @@ func TestDriftIsWhatNoBatchExplains(t *testing.T) {
 	old := site.Redis.Client.Get(t.Context(), key(writtenBack)).Val()
 	publishAndConfirm(t, instance, submitPrice(t, instance, batch.Spec{}, "7", writtenBack))
 	testserver.Must(t, site.Redis.Client.SetEx(t.Context(), key(writtenBack), old, 2*time.Minute).Err())
+	testserver.Must(t, site.Redis.Client.SetEx(t.Context(), key(overwritten), `{"price": "0.01"}`, 2*time.Minute).Err())
 	testserver.Must(t, db.Exec("UPDATE shelflife_products SET price = price + 1 WHERE id = ?", repriced).Error)
 	testserver.Must(t, db.Exec("UPDATE shelflife_products SET version = version + 1 WHERE id = ?", versionRaised).Error)
 
@@ -120,11 +121,12 @@ func TestDriftIsWhatNoBatchExplains(t *testing.T) {
 		return found
 	}
 	awaitDriftOf(versionRaised)
+	awaitDriftOf(overwritten)
 	// Finding this one takes another pass, in which the others must not count again.
 	testserver.Must(t, db.Exec("DELETE FROM shelflife_products WHERE id = ?", last).Error)
 	found := awaitDriftOf(last)
-	want := []string{key(repriced), key(versionRaised), key(writtenBack), key(last)}
-	if !slices.Equal(slices.Sorted(slices.Values(found.Keys)), want) || found.Count != 4 {
+	want := []string{key(repriced), key(versionRaised), key(writtenBack), key(overwritten), key(last)}
+	if !slices.Equal(slices.Sorted(slices.Values(found.Keys)), want) || found.Count != 5 {
 		t.Errorf("%d entries: %v, want %v", found.Count, found.Keys, want)
 	}
 	if left := found.HealsBy.Sub(db.Now()); left < time.Second || left > 212*time.Second {
@@ -149,6 +151,13 @@ func TestALateEntryIsAnIncident(t *testing.T) {
 		return err == nil && len(listed) == 1 && listed[0].BatchID == id && slices.Equal(listed[0].Keys, []string{key})
 	})
 	instance.Visitor().Get("/metrics").Want(http.StatusOK, "shelflife_promises_late_total 1")
+
+	// The incident's first step is on the batch's page, and works.
+	editor, panel := instance.Staff(access.Editor).With("HX-Request", "true"), fmt.Sprint("/visibility/", id)
+	awaitProgress(t, instance, id, "the new time", func(p publish.Progress) bool { return p.Late == 1 })
+	editor.Get(panel).Want(http.StatusOK, "Promise broken", panel+"/publish")
+	editor.PostForm(panel+"/publish", nil).Want(http.StatusOK)
+	awaitProgress(t, instance, id, "the refresh", func(p publish.Progress) bool { return p.Refreshed == 1 })
 }
 
 func TestSavedSettingsReachEveryInstance(t *testing.T) {

@@ -6,6 +6,7 @@ package drift
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
@@ -37,7 +38,7 @@ type Config struct {
 // Drift is entries of one sample that differ from the database.
 type Drift struct {
 	ProductIDs []int64
-	// HealsBy is when the last of them will be out of every instance.
+	// HealsBy is when no customer can get any of them any more.
 	HealsBy time.Time
 }
 
@@ -49,6 +50,8 @@ type Auditor struct {
 	// reported holds the fill time of each entry that was reported, so that an
 	// entry counts once however often the walk passes it.
 	reported map[int64]time.Time
+	// doubted holds the ids whose keys were unusable at the last sample.
+	doubted []int64
 }
 
 const (
@@ -102,6 +105,7 @@ func (a *Auditor) sample(ctx context.Context) error {
 	}
 	var drift Drift
 	var longest time.Duration
+	drift.ProductIDs = a.stillUnusable(ids, entries)
 	for i, id := range ids {
 		entry, row := entries[i], rows[id]
 		if !entry.Cached || a.reported[id].Equal(entry.FilledAt) || Agree(entry, row, now) {
@@ -121,6 +125,30 @@ func (a *Auditor) sample(ctx context.Context) error {
 		a.config.OnDrift(drift)
 	}
 	return err
+}
+
+// stillUnusable returns the ids whose keys hold, for the second sample in a row,
+// something that no fill wrote. Once is no proof: after a failover to a host whose
+// clock is a little behind, a new entry seems to have more than its whole TTL left.
+func (a *Auditor) stillUnusable(ids []int64, entries []cachesvc.Entry[*detail.Product]) (proved []int64) {
+	var doubted []int64
+	for i, id := range ids {
+		// Such a key has no fill time, so it is remembered under the zero time.
+		filled, known := a.reported[id]
+		switch reported := known && filled.IsZero(); {
+		case !entries[i].Unusable:
+			if reported {
+				delete(a.reported, id)
+			}
+		case reported:
+		case slices.Contains(a.doubted, id):
+			a.reported[id], proved = time.Time{}, append(proved, id)
+		default:
+			doubted = append(doubted, id)
+		}
+	}
+	a.doubted, a.queued = doubted, slices.Concat(doubted, a.queued)
+	return proved
 }
 
 func (a *Auditor) nextIDs(ctx context.Context) ([]int64, error) {

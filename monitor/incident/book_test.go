@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/shelflife/shelflife/internal/i18n"
 )
 
 // at returns a time, in seconds from the start of a test's story.
@@ -106,5 +108,17 @@ func TestEvidenceIsBoundedAndPrintable(t *testing.T) {
 	got.add(Evidence{Callers: []Caller{{Known: true, Addr: "10.0.0.1:5"}, {Addr: "10.0.0.1:5"}}})
 	if want := (Caller{Known: true, Addr: "10.0.0.1:5", Name: "job"}); got.Callers[0] != want || got.Callers[6].Addr != "10.0.0.1:6" {
 		t.Errorf("a suspect that a trace confirmed: %+v", got.Callers)
+	}
+}
+
+func TestANewCauseDropsTheFixOfTheOld(t *testing.T) {
+	evidence := Evidence{Detail: i18n.Say("Keyspace notifications are off on %s.", "cache"), Fix: "redis-cli CONFIG SET"}
+	evidence.add(Evidence{Callers: []Caller{{Name: "job"}}})
+	if evidence.Fix == "" {
+		t.Error("evidence of no new cause dropped the fix")
+	}
+	evidence.add(Evidence{Detail: i18n.Say("Redis at %s failed over.", "cache")})
+	if evidence.Fix != "" {
+		t.Errorf("the fix is still %q", evidence.Fix)
 	}
 }

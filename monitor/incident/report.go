@@ -77,7 +77,7 @@ func (e *Evidence) add(later Evidence) {
 		e.addCaller(caller)
 	}
 	if later.Detail.Text != "" {
-		e.Detail = later.Detail
+		e.Detail, e.Fix = later.Detail, later.Fix // the cure goes with the cause
 	}
 	if later.HealsBy.After(e.HealsBy) {
 		e.HealsBy = later.HealsBy

@@ -92,7 +92,7 @@ func (k Kind) words() words {
 		},
 		Blind: {
 			label: "Blind watcher", headline: "The watcher is blind",
-			effect: "None by itself, but deletes and tampering go unnoticed while it lasts.",
+			effect: "None by itself, but deletes and tampering go unnoticed while it lasts. If Redis itself is down, every read goes to the database.",
 			steps: []i18n.Text{
 				"Check that Redis is reachable and that keyspace notifications are on: “shelflife doctor” prints the fix.",
 				"Put the setting in Redis's configuration too, or a restart will undo it.",
@@ -108,7 +108,7 @@ func (k Kind) words() words {
 		},
 		Drift: {
 			label: "Drift", headline: "%d cache entries differ from the database",
-			effect: "Customers see data that is not in the database, until these entries expire.",
+			effect: "Customers may see data that is not in the database, until these entries expire. A value that Shelflife did not write is never served.",
 			steps: []i18n.Text{
 				"Find what changed these products outside Shelflife: a SQL script, or another writer to Redis.",
 				"Do not delete the keys. They heal by themselves when they expire.",
