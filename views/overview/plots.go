@@ -6,6 +6,7 @@ import (
 
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/monitor/samples"
+	"github.com/shelflife/shelflife/views/incidents"
 	"github.com/shelflife/shelflife/views/ui"
 )
 
@@ -91,7 +92,7 @@ func (b Board) marks(ctx context.Context) []ui.Mark {
 	}
 	for _, incident := range b.Incidents {
 		if incident.FirstAt.After(start) {
-			marks = append(marks, ui.Mark{At: incident.FirstAt, Label: ui.T(ctx, incident.Kind.Label()), Tone: ui.Bad})
+			marks = append(marks, ui.Mark{At: incident.FirstAt, Label: ui.T(ctx, incident.Kind.Label()), Tone: incidents.Tone(incident.Kind.Severity())})
 		}
 	}
 	return marks

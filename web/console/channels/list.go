@@ -22,7 +22,8 @@ func (p pages) test(c echo.Context) error {
 	}
 	delivery, err := p.desk.SendTest(c.Request().Context(), p.store, id, console.Actor(c))
 	if err == nil && delivery.Error != "" {
-		err = problem.Invalid("test_not_delivered", "The test did not arrive: %s", delivery.Error)
+		meaning := ui.T(c.Request().Context(), view.Meaning(delivery.Error))
+		err = problem.Invalid("test_not_delivered", "The test did not arrive. %s", meaning)
 	}
 	if err != nil {
 		return p.listPage(c, err)
