@@ -1,6 +1,10 @@
 package batch
 
-import "github.com/shelflife/shelflife/internal/problem"
+import (
+	"gorm.io/gorm"
+
+	"github.com/shelflife/shelflife/internal/problem"
+)
 
 // replaceOffers retires the rows' present offers, and adds their new ones.
 func (c commit) replaceOffers(rows string) error {
@@ -28,15 +32,26 @@ func (c commit) updateSale() error {
 	if result := c.tx.Exec(first, args...); result.Error != nil {
 		return result.Error
 	} else if result.RowsAffected == 0 {
-		return problem.Conflict("sale_over", "Sale %s has ended, so it cannot be changed.", number(c.SaleID))
+		return errSaleEnded(c.SaleID)
 	}
 	var live int64
-	if err := c.tx.Table("shelflife_offers").Where("sale_id = ? AND retired_by = 0", c.SaleID).Count(&live).Error; err != nil {
+	if err := liveOffers(c.tx, c.SaleID).Count(&live).Error; err != nil {
 		return err
+	}
+	if c.Kind == SaleEnd && live > 0 { // a product has joined since the draft was vetted
+		return errStale
 	}
 	columns := map[string]any{"products": live}
 	if live == 0 {
 		columns = map[string]any{"products": c.Changed, "ended_at": c.db.Now(), "ended_by": c.ID}
 	}
 	return c.tx.Table("shelflife_sales").Where("id = ?", c.SaleID).Updates(columns).Error
+}
+
+func liveOffers(tx *gorm.DB, saleID int64) *gorm.DB {
+	return tx.Table("shelflife_offers").Where("sale_id = ? AND retired_by = 0", saleID)
+}
+
+func errSaleEnded(saleID int64) error {
+	return problem.Conflict("sale_over", "Sale %s has ended, so it cannot be changed.", number(saleID))
 }

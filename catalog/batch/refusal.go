@@ -68,6 +68,9 @@ func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 	if b.Period().OverAt(s.db.Now()) {
 		return checkPeriod(b.Period(), s.db.Now())
 	}
+	if b.Kind == SaleEnd {
+		return s.vetSaleEnd(ctx, b)
+	}
 	var filter RowFilter
 	var count int
 	switch {
@@ -86,4 +89,21 @@ func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 		return errInterrupted()
 	}
 	return &Refusal{Rows: rows, Count: count}
+}
+
+// CodeSaleChanged refuses the end of a sale that is no longer as it was staged.
+const CodeSaleChanged = "sale_changed"
+
+// vetSaleEnd lets no row be skipped, since its product would stay in the sale.
+func (s *Store) vetSaleEnd(ctx context.Context, b Batch) error {
+	var live int64
+	switch err := liveOffers(s.db.WithContext(ctx), b.SaleID).Count(&live).Error; {
+	case err != nil:
+		return err
+	case live == 0:
+		return errSaleEnded(b.SaleID)
+	case b.Faulty() > 0 || live != int64(b.Changed):
+		return problem.Conflict(CodeSaleChanged, "Sale %s or one of its products has changed meanwhile, so it was not ended. Try again.", number(b.SaleID))
+	}
+	return nil
 }

@@ -115,3 +115,24 @@ func TestPastPricesIncludeSalesAndCorrections(t *testing.T) {
 		}
 	})
 }
+
+func TestASaleEndsWholeOrNotAtAll(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		ctx, skipping := t.Context(), batch.Options{SkipErrors: true}
+		plan := s.submit(during(s.db.Now(), 0, 1), price("A", "8"), price("B", "8"))
+
+		end := s.must(s.StageSaleEnd(ctx, ada, plan.ID))
+		s.apply(s.must(s.StageSaleChange(ctx, ada, plan.ID, batch.ItemsOf(price("C", "8")))), confirmed)
+		s.refusedWith(batch.CodeSaleChanged)(s.Apply(ctx, end.ID, skipping))
+
+		end = s.must(s.Restage(ctx, end.ID, "ada"))
+		s.submit(ada, price("A", "11"))
+		s.refusedWith(batch.CodeSaleChanged)(s.Apply(ctx, end.ID, skipping))
+		s.wantProducts("A 8.00 v3", "B 8.00 v2", "C 8.00 v2")
+
+		rival := s.must(s.StageSaleEnd(ctx, ada, plan.ID))
+		s.apply(s.must(s.Restage(ctx, end.ID, "ada")), batch.Options{})
+		s.wantProducts("A 11.00 v4", "B 10.00 v3", "C 10.00 v3")
+		s.refusedWith("sale_over")(s.Apply(ctx, rival.ID, skipping))
+	})
+}

@@ -7,7 +7,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -41,8 +40,7 @@ func (s *Store) StageSaleChange(ctx context.Context, spec Spec, saleID int64, it
 // StageSaleEnd stages the removal of every row that a sale has.
 func (s *Store) StageSaleEnd(ctx context.Context, spec Spec, saleID int64) (Batch, error) {
 	var ids []int64
-	err := s.db.WithContext(ctx).Model(&catalog.Offer{}).Where("sale_id = ? AND retired_by = 0", saleID).
-		Order("product_id").Pluck("product_id", &ids).Error
+	err := liveOffers(s.db.WithContext(ctx), saleID).Order("product_id").Pluck("product_id", &ids).Error
 	if err != nil {
 		return Batch{}, err
 	}

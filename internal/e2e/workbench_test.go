@@ -227,6 +227,19 @@ func TestASaleIsPlannedOnTheShopsClocks(t *testing.T) {
 	w.send("/products/rule", rule+"2").Want(http.StatusUnprocessableEntity, "needs a start")
 }
 
+func TestTheEndOfASaleThatHasGrownIsPreviewedAgain(t *testing.T) {
+	t.Parallel()
+	w := newBench(t, 2)
+	sale := w.post(w.post("/products/rule", "ids=1&op=lower&value=1&timed=on&starts_at="+w.DB().Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00")+"/apply", "")
+	end := w.post(sale+"/end", "")
+	w.post(w.post(sale+"/row?sku=TEA-0002", "price=99&weight=0&flash_sale=false")+"/apply", "confirm=on")
+
+	w.send(end+"/apply", "").Want(http.StatusConflict, "so it was not ended", "Preview again")
+	w.post(w.post(end+"/restage", "")+"/apply", "")
+	w.editor.Get(sale).Want(http.StatusOK, "Cancelled", "2 products")
+	w.editor.Get("/audit").Want(http.StatusOK, "Change 1 row of sale", "Plan a sale of 1 product:")
+}
+
 func TestAnApplyInProgressShowsHowFarItIs(t *testing.T) {
 	t.Parallel()
 	w := newBench(t, 3)

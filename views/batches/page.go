@@ -87,6 +87,12 @@ func (p Page) publishesNow(ctx context.Context, form ui.Form) bool {
 	return p.Terms.Policy.ByDefault() || p.UndoOf != 0 || (p.Kind == batch.SaleEnd && p.tooLate(ctx))
 }
 
+// outdated reports whether a draft that ends a sale no longer covers all of it.
+func (p Page) outdated(form ui.Form) bool {
+	refused := slices.ContainsFunc(form.Problems, func(p *problem.Error) bool { return p.Code == batch.CodeSaleChanged })
+	return p.Kind == batch.SaleEnd && (refused || p.Faulty() > 0)
+}
+
 // origin is where the author was before the draft, and returns to without it.
 func (p Page) origin() string {
 	switch {
