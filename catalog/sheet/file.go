@@ -24,6 +24,8 @@ type File struct {
 	width int
 	// keysSeen is how many of a JSON Lines file's keys have been given a role or passed over.
 	keysSeen int
+	// synonyms are late keys that name a role which another key already has.
+	synonyms []synonym
 }
 
 // Open reads a file's first rows and settles its layout. With an error it still
@@ -72,6 +74,9 @@ func (f *File) Next() (table.Row, error) {
 			return row, err
 		}
 		f.adoptNewKeys()
+		if row.Problem == nil {
+			row.Problem = f.checkSynonyms(row)
+		}
 		if !f.holdsProduct(row) {
 			continue
 		}
@@ -95,17 +100,6 @@ func (f *File) holdsProduct(row table.Row) bool {
 		repeatsHeader = repeatsHeader && row.Cell(index) == f.Names[index]
 	}
 	return row.Line > f.HeaderLine && (len(f.Columns) == 0 || (filled && !repeatsHeader))
-}
-
-// adoptNewKeys gives a role to a field that JSON Lines first mention far down.
-func (f *File) adoptNewKeys() {
-	for keys := f.Table.Keys(); f.keysSeen < len(keys); f.keysSeen++ {
-		f.Names = append(f.Names, keys[f.keysSeen])
-		role := Role(keys[f.keysSeen])
-		if !f.has(role) && f.choices.Columns[role] == "" && slices.Contains(f.choices.Purpose.Roles(), role) {
-			f.Columns[role] = f.keysSeen
-		}
-	}
 }
 
 // usualWidth is the header's, or else that of the narrowest row with every column read.

@@ -99,6 +99,15 @@ func TestPriceLists(t *testing.T) {
 	})
 }
 
+func TestKeysThatJSONLinesBringLate(t *testing.T) {
+	t.Parallel()
+	s := stocked(t, testserver.SQLite(t), "A", "B", "C", "D")
+	file := strings.Repeat(`{"sku":"A","price":"10"}`+"\n", table.HeadRows) +
+		`{"sku":"B","id":900,"Campaign Tag":"late"}` + "\n" + `{"sku":"C","Price":"11"}` + "\n" + `{"sku":"D","Price":"1","price":"12","weight":5}`
+	rows := s.preview(t, s.stage(t, file, sheet.Choices{Columns: map[sheet.Role]string{sheet.RoleWeight: sheet.None}}))
+	expect(t, "late rows", rows[table.HeadRows:], []string{"31 B late", "32 C mixed_keys", "33 D 12.00"})
+}
+
 func TestProblemRowsComeBackAsTheyWereGiven(t *testing.T) {
 	t.Parallel()
 	s := stocked(t, testserver.SQLite(t), "A", "B", "0017")

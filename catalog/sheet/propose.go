@@ -150,3 +150,7 @@ func (f *File) LikelyNumbers() NumberFormat {
 		return DecimalComma
 	}
 }
+
+// TryLikelyNumbers reads prices by LikelyNumbers from now on, to show an
+// operator what confirming that format would give.
+func (f *File) TryLikelyNumbers() { f.choices.Numbers = f.LikelyNumbers() }

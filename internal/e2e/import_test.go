@@ -105,6 +105,9 @@ func TestEachStepOfAnImportMayReachAnotherInstance(t *testing.T) {
 	old := uploadFile(t, here, "old.xls", "\xd0\xcf\x11\xe0").Want(http.StatusSeeOther).Header.Get("Location")
 	there.Get(old).Want(http.StatusOK, "save it as .xlsx")
 
+	commas := uploadFile(t, here, "commas.csv", "sku;price\nA;11,5\n").Want(http.StatusSeeOther).Header.Get("Location")
+	there.Get(commas).Want(http.StatusOK, `value="comma" selected`, "11.5")
+
 	page := uploadFile(t, here, "<b>.csv", gbkPrices).Want(http.StatusSeeOther).Header.Get("Location")
 	there.Get(page).Want(http.StatusOK, "&lt;b&gt;.csv", "Choose the encoding")
 	form := url.Values{"encoding": {"gbk"}, "number_format": {"comma"}, "note": {"May's prices"}}

@@ -4,9 +4,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/shelflife/shelflife/catalog/sheet/table"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/apptest"
 	"github.com/shelflife/shelflife/internal/i18n"
@@ -79,4 +81,20 @@ func TestAnOperatorAddsProductsAndPlansTheirSale(t *testing.T) {
 	b.Follow("#columns button.primary")
 	b.Follow("#apply button.primary")
 	instance.Customer.Get("/api/v1/products/1").Want(http.StatusOK, `"price":"27.00"`, `"regular_price":"30.00"`, `"EUR"`, `{"Colour":"blue"}`)
+}
+
+func TestTheConsoleReadsAKeyFirstMentionedFarDown(t *testing.T) {
+	t.Parallel()
+	instance := apptest.Embedded(t).Start()
+	stockThreeMugs(instance)
+	file := filepath.Join(t.TempDir(), "feed.jsonl")
+	lines := strings.Repeat(`{"sku":"A","weight":3}`+"\n", table.HeadRows) + `{"sku":"B","price":"12.50"}`
+	testserver.Must(t, os.WriteFile(file, []byte(lines), 0o600))
+
+	b := instance.Browse(access.Editor, i18n.English)
+	b.Visit("/imports")
+	b.Upload("[name=file]", file)
+	b.Follow("main button.primary")
+	b.Follow("#columns button.primary")
+	b.See("#rows", "12.50")
 }

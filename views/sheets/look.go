@@ -131,6 +131,10 @@ func (l Look) columnOptions(ctx context.Context, role sheet.Role, form ui.Form) 
 		// Left open, so that passing over the question is not taken for an answer.
 		return append([]ui.Option{{Label: ui.T(ctx, "Choose a column")}, first}, l.columns()...)
 	}
+	if _, found := l.File.Columns[role]; !found && l.File.Table.Format == table.JSONLines {
+		// Only the first rows have been read, and any row may bring a new key.
+		return append([]ui.Option{{Label: ui.T(ctx, "If a later row has it")}, first}, l.columns()...)
+	}
 	return append([]ui.Option{first}, l.columns()...)
 }
 

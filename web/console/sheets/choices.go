@@ -112,5 +112,8 @@ func (p Pages) inspect(c echo.Context, saved upload.Upload, form url.Values) (vi
 	if err != nil && len(problem.All(err)) == 0 {
 		return views.Look{}, err
 	}
+	if !form.Has("number_format") { // the page preselects the likely one
+		file.TryLikelyNumbers()
+	}
 	return views.Look{Upload: saved, Choices: choices, File: file, Problems: problem.All(errors.Join(unparsed, err))}, nil
 }
