@@ -10,10 +10,10 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	_ "time/tzdata" // the shop's zone must load on hosts that have no zone files
 
 	"github.com/alecthomas/kong"
 
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/redisconn"
 )
 
@@ -63,7 +63,7 @@ func run() error {
 	log := flags.logger()
 	redisconn.LogTo(log)
 	command.BindTo(ctx, (*context.Context)(nil))
-	return command.Run(log)
+	return database.Explain(command.Run(log))
 }
 
 func (c *cli) logger() *slog.Logger {

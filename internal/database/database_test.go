@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	"gorm.io/gorm"
 
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/testserver"
@@ -51,20 +50,6 @@ func TestNowFollowsTheDatabaseClock(t *testing.T) {
 	if ahead := db.Now().Sub(time.Unix(1_000_000_000, 0)); ahead < 0 || ahead > time.Hour {
 		t.Errorf("Now is %v from the database's clock", ahead)
 	}
-}
-
-func TestSnapshotIgnoresLaterCommits(t *testing.T) {
-	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
-		var before, after int64
-		testserver.Must(t, db.Snapshot(t.Context(), func(tx *gorm.DB) error {
-			testserver.Must(t, tx.Table("shelflife_job_leases").Count(&before).Error)
-			testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases VALUES ('job', 'holder', ?)", db.Now()).Error)
-			return tx.Table("shelflife_job_leases").Count(&after).Error
-		}))
-		if after != before {
-			t.Errorf("the snapshot saw %d rows, then %d", before, after)
-		}
-	})
 }
 
 func TestTimesCompareAcrossZones(t *testing.T) {

@@ -2,6 +2,7 @@ package database
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -28,8 +29,27 @@ func (db *DB) openMySQL(rawURL string) (gorm.Dialector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("database URL: %w", err)
 	}
-	db.pool = sql.OpenDB(connector)
+	db.pool = sql.OpenDB(boundedConnector{connector, 3 * config.Timeout})
 	return gormmysql.New(gormmysql.Config{Conn: db.pool}), nil
+}
+
+// boundedConnector limits the wait for a greeting, since the driver's time-out
+// covers only the dial. A server of another kind, such as Redis, sends none.
+type boundedConnector struct {
+	driver.Connector
+	timeout time.Duration
+}
+
+var errNoGreeting = errors.New("no MySQL server answered in time: check the host and port")
+
+func (c boundedConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, errNoGreeting)
+	defer cancel()
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil && errors.Is(context.Cause(ctx), errNoGreeting) {
+		return nil, errNoGreeting
+	}
+	return conn, err
 }
 
 // parseMySQLURL passes the URL's query, such as ?tls=true, on to the driver.
@@ -40,6 +60,14 @@ func parseMySQLURL(rawURL string) (*mysql.Config, error) {
 	}
 	addr := net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306"))
 	query := u.Query()
+	if query.Has("strict") { // the driver panics at it
+		return nil, errors.New("database URL: the driver has no parameter named strict")
+	}
+	// Whatever the URL or the server says: MySQL's utf8 has no room for emoji,
+	// and without autocommit a connection would go on reading its first snapshot.
+	query.Set("charset", "utf8mb4")
+	query.Set("collation", "utf8mb4_general_ci") // lowers letters as the tables' does
+	query.Set("autocommit", "1")
 	query.Set("time_zone", "'+00:00'")
 	config, err := mysql.ParseDSN("tcp(" + addr + ")/?" + query.Encode())
 	if err != nil {
@@ -52,6 +80,9 @@ func parseMySQLURL(rawURL string) (*mysql.Config, error) {
 	config.ParseTime = true
 	config.Loc = time.UTC
 	config.ClientFoundRows = true
+	// After a failover the old primary may live on as a replica. Dropping each
+	// connection that it refuses a write on takes the pool to the new one.
+	config.RejectReadOnly = true
 	config.InterpolateParams = true // one round trip a statement, not three
 	config.Logger = &mysql.NopLogger{}
 	return config, config.Apply(mysql.TimeTruncate(time.Microsecond))
@@ -66,5 +97,14 @@ func isDeadlock(err error) bool {
 // failed, rather than that the database refused a statement.
 func IsUnreachable(err error) bool {
 	failure, isNetwork := errors.AsType[*net.OpError](err)
-	return isNetwork && failure.Op == "dial" || errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn)
+	return isNetwork && failure.Op == "dial" || errors.Is(err, errNoGreeting) ||
+		errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn)
+}
+
+// Explain adds the likely causes to the driver's bare "bad connection".
+func Explain(err error) error {
+	if errors.Is(err, driver.ErrBadConn) {
+		return fmt.Errorf("%w: the database is read-only, or has hung up", err)
+	}
+	return err
 }

@@ -13,26 +13,48 @@ const deadlockAttempts = 4
 // victim of a deadlock. Each statement sees the latest commits, so lock the
 // rows that a decision rests on. Inside fn use only tx: SQLite has one writer.
 func (db *DB) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
-	// READ COMMITTED takes no gap locks, so a large batch does not block inserts.
-	options := &sql.TxOptions{Isolation: db.isolation(sql.LevelReadCommitted)}
+	options := &sql.TxOptions{}
+	if !db.IsSQLite() {
+		// It takes no gap locks, so a large batch does not block inserts.
+		options.Isolation = sql.LevelReadCommitted
+	}
 	for attempt := 1; ; attempt++ {
-		err := db.WithContext(ctx).Transaction(fn, options)
+		err := db.transact(ctx, fn, options)
 		if !isDeadlock(err) || attempt == deadlockAttempts {
 			return err
 		}
 	}
 }
 
-// Snapshot runs fn in a read-only transaction whose statements all see the
-// database as it was at one moment.
-func (db *DB) Snapshot(ctx context.Context, fn func(tx *gorm.DB) error) error {
-	options := &sql.TxOptions{ReadOnly: true, Isolation: db.isolation(sql.LevelRepeatableRead)}
-	return db.WithContext(ctx).Transaction(fn, options)
+// transact is gorm's Transaction, except that it returns when ctx ends. The
+// MySQL driver heeds no context in COMMIT or ROLLBACK, and COMMIT is where a
+// server with a full disk stalls. As when a connection is lost, a commit that
+// is given up on may still take effect.
+func (db *DB) transact(ctx context.Context, fn func(tx *gorm.DB) error, options *sql.TxOptions) error {
+	tx := db.WithContext(ctx).Begin(options)
+	if tx.Error != nil {
+		return tx.Error
+	}
+	committing := false
+	defer func() {
+		if !committing {
+			_ = within(ctx, tx.Rollback) // fn's error, or its panic, says more
+		}
+	}()
+	if err := fn(tx); err != nil {
+		return err
+	}
+	committing = true
+	return within(ctx, tx.Commit)
 }
 
-func (db *DB) isolation(level sql.IsolationLevel) sql.IsolationLevel {
-	if db.IsSQLite() {
-		return sql.LevelDefault // always serializable
+func within(ctx context.Context, end func() *gorm.DB) error {
+	ended := make(chan error, 1)
+	go func() { ended <- end().Error }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	return level
 }
