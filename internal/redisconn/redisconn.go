@@ -25,8 +25,17 @@ func Open(rawURL string) (redis.UniversalClient, error) {
 	if err != nil {
 		return nil, err
 	}
-	return redis.NewUniversalClient(options), nil
+	if !options.IsClusterMode {
+		return redis.NewUniversalClient(options), nil
+	}
+	cluster := options.Cluster()
+	cluster.ClusterStateReloadInterval = slotsLast
+	return redis.NewClusterClient(cluster), nil
 }
+
+// slotsLast is how long a cluster's map of slots is trusted. A primary that has
+// gone silent sends no MOVED, and go-redis would stay with it for a minute.
+const slotsLast = 2 * time.Second
 
 // defaults replaces those of go-redis, which stall requests in an outage and
 // send commands that a strict ACL refuses.
@@ -38,7 +47,8 @@ func defaults() *redis.UniversalOptions {
 		ReadTimeout:           5 * time.Second,
 		DialerRetries:         1, // counts attempts
 		// The caller has the database to fall back on, and a script that is sent
-		// twice would find its own lease taken.
+		// twice would find its own lease taken. A cluster's client resends after a
+		// broken connection all the same; that read then goes to the database.
 		MaxRetries:               -1,
 		DisableIdentity:          true,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/shelflife/shelflife/internal/redisconn"
 	"github.com/shelflife/shelflife/internal/testserver"
 )
@@ -51,6 +53,45 @@ func TestADeadlineCutsASlowAnswerShort(t *testing.T) {
 	if err := client.Ping(ctx).Err(); err == nil {
 		t.Error("the call outlived its context")
 	}
+}
+
+// reads reports whether a pipeline, sent as the cache sends its own, gets key.
+func reads(t *testing.T, client redis.UniversalClient, key string) bool {
+	ctx, cancel := context.WithTimeout(t.Context(), 250*time.Millisecond)
+	defer cancel()
+	_, err := client.Pipelined(ctx, func(pipe redis.Pipeliner) error { return pipe.PTTL(ctx, key).Err() })
+	return err == nil
+}
+
+func TestASilentPrimaryOfAClusterIsLeftForItsReplica(t *testing.T) {
+	t.Parallel()
+	cluster := testserver.StartCluster(t)
+	primary := cluster.Owner(t, "a")
+	cluster.AddReplica(t, primary)
+	client := testserver.OpenRedis(t, cluster.URL())
+	testserver.Eventually(t, "a read from the primary", func() bool { return reads(t, client, "a") })
+
+	primary.Freeze()
+	testserver.Eventually(t, "a read from the replica", func() bool { return reads(t, client, "a") })
+}
+
+func TestASilentSentinelIsLeftForAnother(t *testing.T) {
+	t.Parallel()
+	group := testserver.StartSentinel(t)
+	options, err := redisconn.Parse(group.URL())
+	testserver.Must(t, err)
+	first, second := testserver.StartProxy(t, options.Addrs[0]), testserver.StartProxy(t, options.Addrs[0])
+	options.Addrs = []string{first.Addr, second.Addr}
+	options.DialTimeout, options.ReadTimeout = options.DialTimeout/10, options.ReadTimeout/10
+	client := redis.NewUniversalClient(options)
+	defer client.Close()
+	second.Cut()
+	testserver.Eventually(t, "a read by way of the first sentinel", func() bool { return reads(t, client, "a") })
+
+	second.Mend(t)
+	first.Delay(t, time.Hour)
+	testserver.Must(t, group.Primary.Client.ClientKillByFilter(t.Context(), "TYPE", "normal").Err())
+	testserver.Eventually(t, "a read by way of the second sentinel", func() bool { return reads(t, client, "a") })
 }
 
 func TestBadURLsAreExplainedWithoutThePassword(t *testing.T) {

@@ -81,6 +81,9 @@ func readTopology(options *redis.UniversalOptions, u *url.URL, query url.Values)
 	sentinel, port := options.MasterName != "", "6379"
 	if sentinel {
 		port = "26379"
+		// A dial begins by asking a sentinel. go-redis gives up on a silent one
+		// only if the read times out before the dial does.
+		options.DialTimeout += options.ReadTimeout
 	}
 	options.Addrs = append([]string{net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port))}, query["addr"]...)
 	for _, addr := range options.Addrs {
