@@ -29,6 +29,12 @@ const (
 	ImplicitTLS Encryption = "implicit TLS"
 )
 
+// The recipients that the mail server refuses: for good, and for now.
+const (
+	ClosedMailbox = "left@shop.example"
+	BusyMailbox   = "busy@shop.example"
+)
+
 // StartSMTP starts a mail server that demands a sign-in, and returns it with
 // the TLS configuration that trusts it.
 func StartSMTP(t testing.TB, encryption Encryption) (*Receiver, *tls.Config) {
@@ -90,6 +96,10 @@ func (s *smtpSession) serve() {
 			s.reply("221 bye")
 		case !s.signedIn:
 			s.reply("535 \xc3\xdc\xc2\xeb\xb4\xed\xce\xf3") // "wrong password" in GBK
+		case verb == "RCPT" && strings.Contains(argument, ClosedMailbox):
+			s.reply("550 no such user")
+		case verb == "RCPT" && strings.Contains(argument, BusyMailbox):
+			s.reply("450 try again later")
 		case verb == "DATA":
 			s.reply("354 go ahead")
 			s.reply(s.takeLetter())

@@ -98,6 +98,19 @@ func TestThrottlingSaysHowLongToWait(t *testing.T) {
 	})
 }
 
+func TestDingTalkThrottlesUnderSeveralCodes(t *testing.T) {
+	for code, want := range map[int]time.Duration{130101: 10 * time.Minute, 660026: time.Minute, 310000: 0} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w, `{"errcode": %d}`, code)
+		}))
+		err := notify.Sender{}.Send(t.Context(), notify.Target{Kind: notify.DingTalk, URL: server.URL}, message("x"))
+		server.Close()
+		if refusal, ok := errors.AsType[*notify.Error](err); !ok || refusal.RetryAfter != want {
+			t.Errorf("code %d: got %#v, want a wait of %v", code, err, want)
+		}
+	}
+}
+
 func TestAStrangersTextStaysText(t *testing.T) {
 	eachKind(t, chats, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		sent := message(`<!channel> <@U1> <at user_id="all">all</at> @all [pay](https://evil.example) **bold** &lt;!here&gt;`)
@@ -164,5 +177,24 @@ func TestEmailEncryption(t *testing.T) {
 				t.Errorf("without trust in the certificate: %v", err)
 			}
 		})
+	}
+}
+
+func TestOneClosedMailboxDoesNotSilenceTheOthers(t *testing.T) {
+	receiver, trust := notifytest.StartSMTP(t, notifytest.StartTLS)
+	sendTo := func(to string) error {
+		target := receiver.Target
+		target.To = to
+		return notify.Sender{TLS: trust}.Send(t.Context(), target, message("x"))
+	}
+	for to, want := range map[string]string{notifytest.ClosedMailbox: "550", "oncall@shop.example, " + notifytest.BusyMailbox: "450"} {
+		if err := sendTo(to); err == nil || !strings.Contains(err.Error(), want) || len(receiver.Messages()) > 0 {
+			t.Errorf("to %s: got %v, want %s and no letter", to, err, want)
+		}
+	}
+
+	testserver.Must(t, sendTo(notifytest.ClosedMailbox+", oncall@shop.example"))
+	if got := receiver.Await(t, 1)[0].Text; !strings.Contains(got, "Not sent to <"+notifytest.ClosedMailbox+">: SMTP 550") {
+		t.Errorf("the closed mailbox is not named in:\n%s", got)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"time"
 )
@@ -45,13 +44,13 @@ func sendDingTalk(ctx context.Context, target Target, message Message) error {
 		address.RawQuery = query.Encode()
 	}
 	answer, err := postJSON(ctx, address.String(), newRobotText(message.chatText(maxBytes)))
-	return robotVerdict(answer, err, throttling{codes: []int{410100, 130101}, lasts: 10 * time.Minute})
+	return robotVerdict(answer, err, throttling{410100: 10 * time.Minute, 130101: 10 * time.Minute, 660026: time.Minute})
 }
 
 func sendWeCom(ctx context.Context, target Target, message Message) error {
 	const maxBytes = 2048
 	answer, err := postJSON(ctx, target.URL, newRobotText(message.chatText(maxBytes)))
-	return robotVerdict(answer, err, throttling{codes: []int{45009}, lasts: time.Minute})
+	return robotVerdict(answer, err, throttling{45009: time.Minute})
 }
 
 type feishuText struct {
@@ -72,14 +71,12 @@ func sendFeishu(ctx context.Context, target Target, message Message) error {
 		body.Sign = sign([]byte(body.Timestamp+"\n"+target.Secret), "")
 	}
 	answer, err := postJSON(ctx, target.URL, body)
-	return robotVerdict(answer, err, throttling{codes: []int{11232}, lasts: time.Minute})
+	return robotVerdict(answer, err, throttling{11232: time.Minute})
 }
 
-// throttling is how a robot says "too many", and for how long it means it.
-type throttling struct {
-	codes []int
-	lasts time.Duration
-}
+// throttling holds the codes with which a robot says "too many", and for how
+// long it means each.
+type throttling map[int]time.Duration
 
 // robotVerdict turns the outcome of a post into nil, or the robot's own reason.
 func robotVerdict(answer []byte, postErr error, throttled throttling) error {
@@ -97,9 +94,8 @@ func robotVerdict(answer []byte, postErr error, throttled throttling) error {
 	case *code == 0:
 		return postErr
 	}
-	refusal := &Error{Reason: fmt.Sprintf("refused with code %d: %s", *code, cmp.Or(verdict.ErrMsg, verdict.Msg))}
-	if slices.Contains(throttled.codes, *code) {
-		refusal.RetryAfter = throttled.lasts
+	return &Error{
+		Reason:     fmt.Sprintf("refused with code %d: %s", *code, cmp.Or(verdict.ErrMsg, verdict.Msg)),
+		RetryAfter: throttled[*code],
 	}
-	return refusal
 }
