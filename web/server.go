@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/net/netutil"
 )
 
 // Limits that both listeners put on slow or greedy clients.
@@ -23,6 +25,8 @@ type ServerConfig struct {
 	Addr string
 	// Timeout bounds reading a request, and writing its answer.
 	Timeout time.Duration
+	// MaxConns bounds open connections. Further clients wait for one to close.
+	MaxConns int
 	// TLS is nil for plain HTTP.
 	TLS *tls.Config
 	Log *slog.Logger
@@ -42,7 +46,11 @@ func Listen(config ServerConfig) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{listener: listener, secure: config.TLS != nil, server: &http.Server{
+	return newServer(listener, config), nil
+}
+
+func newServer(listener net.Listener, config ServerConfig) *Server {
+	return &Server{listener: netutil.LimitListener(listener, config.MaxConns), secure: config.TLS != nil, server: &http.Server{
 		TLSConfig:         config.TLS,
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       config.Timeout,
@@ -50,7 +58,7 @@ func Listen(config ServerConfig) (*Server, error) {
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
-	}}, nil
+	}}
 }
 
 // URL returns an address at which this machine can reach the server.

@@ -27,6 +27,7 @@ type HTTPFlags struct {
 	TLSCert        string         `name:"tls-cert" placeholder:"FILE" and:"tls" help:"Serve both listeners over TLS with this PEM certificate chain."`
 	TLSKey         string         `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's PEM key."`
 	TrustedProxies []netip.Prefix `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed, such as 10.0.0.0/24."`
+	MaxConns       int            `default:"10000" help:"The most open connections on each listener. Further clients wait."`
 	Drain          time.Duration  `default:"0s" help:"How long to go on serving, with /readyz failing, once told to stop. Set it above the load balancer's check interval."`
 }
 
@@ -50,15 +51,21 @@ func (a *App) listen(context.Context) error {
 	if err := checkConsoleURL(a.config.ConsoleURL); err != nil {
 		return err
 	}
+	if a.config.MaxConns < 1 {
+		return errors.New("--max-conns must be at least 1")
+	}
 	tlsConfig, err := a.config.tlsConfig()
 	if err != nil {
 		return err
 	}
-	if a.apiServer, err = web.Listen(web.ServerConfig{Addr: a.config.APIAddr, Timeout: apiTimeout, TLS: tlsConfig, Log: a.log}); err != nil {
+	listen := func(addr string, timeout time.Duration) (*web.Server, error) {
+		return web.Listen(web.ServerConfig{Addr: addr, Timeout: timeout, MaxConns: a.config.MaxConns, TLS: tlsConfig.Clone(), Log: a.log})
+	}
+	if a.apiServer, err = listen(a.config.APIAddr, apiTimeout); err != nil {
 		return fmt.Errorf("--api-addr: %w", err)
 	}
 	a.onStop(a.apiServer.Shutdown)
-	if a.consoleServer, err = web.Listen(web.ServerConfig{Addr: a.config.ConsoleAddr, Timeout: consoleTimeout, TLS: tlsConfig.Clone(), Log: a.log}); err != nil {
+	if a.consoleServer, err = listen(a.config.ConsoleAddr, consoleTimeout); err != nil {
 		return fmt.Errorf("--console-addr: %w", err)
 	}
 	a.onStop(a.consoleServer.Shutdown)
@@ -105,6 +112,7 @@ func (a *App) route(context.Context) error {
 		Zone:         func() *time.Location { return a.settings.Current().Location() },
 		Mode:         a.mode,
 		URL:          a.ConsoleURL(),
+		LiveParts:    a.config.DBConns / 4,
 	})
 	return nil
 }

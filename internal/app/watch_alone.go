@@ -23,6 +23,9 @@ import (
 	"github.com/shelflife/shelflife/web"
 )
 
+// maxScrapers bounds connections to --metrics-addr.
+const maxScrapers = 100
+
 // WatchAloneConfig is the flags of `shelflife watch`.
 type WatchAloneConfig struct {
 	Redis string `required:"" placeholder:"URL" help:"Redis or Valkey, as for serve, with the watcher's account."`
@@ -65,7 +68,7 @@ func WatchAlone(ctx context.Context, config WatchAloneConfig, out io.Writer, log
 		}
 	}
 	if config.MetricsAddr != "" {
-		server, err := web.Listen(web.ServerConfig{Addr: config.MetricsAddr, Timeout: apiTimeout, Log: log})
+		server, err := web.Listen(web.ServerConfig{Addr: config.MetricsAddr, Timeout: apiTimeout, MaxConns: maxScrapers, Log: log})
 		if err != nil {
 			return fmt.Errorf("--metrics-addr: %w", err)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
@@ -29,6 +30,9 @@ type Config struct {
 	Mode func() i18n.Phrase
 	// URL is where users reach the console. If it is https, so are the cookies.
 	URL string
+	// LiveParts is how many parts of open pages are refreshed at once. The rest
+	// wait, so that pages alone can never take every database connection.
+	LiveParts int
 }
 
 // Router adds pages to a listener.
@@ -39,13 +43,14 @@ type Router struct {
 	config  Config
 	mux     *web.Mux
 	origins *http.CrossOriginProtection
+	live    *semaphore.Weighted
 	routes  []web.Route
 }
 
 // NewRouter serves the console's assets on mux, and answers its errors as
 // pages, except under jsonPrefix.
 func NewRouter(mux *web.Mux, jsonPrefix string, config Config) *Router {
-	r := &Router{config: config, mux: mux, origins: trustedOrigins(config.URL)}
+	r := &Router{config: config, mux: mux, origins: trustedOrigins(config.URL), live: semaphore.NewWeighted(int64(config.LiveParts))}
 	mux.HTTPErrorHandler = func(err error, c echo.Context) {
 		if strings.HasPrefix(c.Request().URL.Path, jsonPrefix) || c.Path() == "/readyz" {
 			web.WriteProblem(err, c)
@@ -83,6 +88,12 @@ func (r *Router) Public(method, path string, handler echo.HandlerFunc) {
 func (r *Router) guard(route web.Route, bodyLimit int64, handler echo.HandlerFunc) {
 	r.routes = append(r.routes, route)
 	r.add(route.Method, route.Path, bodyLimit, func(c echo.Context) error {
+		if route.Method == http.MethodGet && IsFragment(c) {
+			if err := r.live.Acquire(c.Request().Context(), 1); err != nil {
+				return err // the page has given up
+			}
+			defer r.live.Release(1)
+		}
 		if err := r.identify(c); err != nil {
 			return err
 		}
