@@ -53,6 +53,8 @@ func startRedis(t testing.TB, addr, url string, config []string, args ...string)
 	Must(t, os.WriteFile(file, []byte(strings.Join(config, "\n")+"\n"), 0o600))
 
 	server := &Redis{Addr: addr, Client: OpenRedis(t, url), url: url, args: append([]string{file}, args...)}
+	// One cleanup for every restart, so that the test's later cleanups still find a server.
+	t.Cleanup(server.kill)
 	server.Restart(t)
 	return server
 }
@@ -61,12 +63,16 @@ func startRedis(t testing.TB, addr, url string, config []string, args ...string)
 // test has sent SAVE.
 func (r *Redis) Restart(t testing.TB) {
 	t.Helper()
+	r.kill()
+	r.Process = startProcess(t, exec.Command(Program(t, "SHELFLIFE_TEST_REDIS_SERVER", "redis-server"), r.args...))
+	r.WaitForListener(t, r.Addr)
+	r.WaitFor(t, func() bool { return r.Client.Ping(t.Context()).Err() == nil })
+}
+
+func (r *Redis) kill() {
 	if r.Process != nil {
 		r.Kill()
 	}
-	r.Process = StartProcess(t, exec.Command(Program(t, "SHELFLIFE_TEST_REDIS_SERVER", "redis-server"), r.args...))
-	r.WaitForListener(t, r.Addr)
-	r.WaitFor(t, func() bool { return r.Client.Ping(t.Context()).Err() == nil })
 }
 
 // URL returns the server's URL, for the default user.
