@@ -14,8 +14,8 @@ func TestTheTimelineHasRoundTicksOnTheShopsClocks(t *testing.T) {
 	now := time.Date(2027, 3, 1, 22, 10, 0, 0, shanghai)
 	for ahead, want := range map[time.Duration]string{
 		4 * time.Hour: "23:00 03-02 01:00 02:00",
-		4 * day:       "03-02 03-03 03-04 03-05 03-06",
-		300 * day:     "2027-03 2027-05 2027-07 2027-09 2027-11",
+		4 * day:       "03-02 03-03 03-04 03-05", // the 6th is too near the edge
+		300 * day:     "2027-04 2027-06 2027-08 2027-10 2027-12",
 	} {
 		line := timelineOf([]sale.Sale{{Period: catalog.Period{StartsAt: now.Add(ahead)}}}, now)
 		var labels []string
