@@ -118,7 +118,7 @@ func storeCatalogue(t *testing.T, instance *apptest.Instance, said *testimony) {
 	said.record(instance, "/admin/v1/prices?ids=1,2,3,4,5")
 	said.Pages["/products"] = []string{"茶碗 🍵", "0017"}
 	said.Pages["/products/5/history"] = []string{"A mistake"}
-	said.Pages["/visibility/3"] = []string{`Köln'\5`}
+	said.Pages["/batches/3"] = []string{"A mistake"}
 	said.Pages["/sales/5"] = []string{"Until further notice", "8.80"}
 	said.Pages["/sales/6"] = []string{"Called off"}
 	said.Pages[pendingDraft] = []string{"May's prices", "11.50"}
