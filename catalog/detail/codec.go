@@ -37,16 +37,18 @@ func (codec) Encode(p *Product) ([]byte, error) {
 
 // Decode parses no JSON: the pages point into data.
 func (codec) Decode(data []byte) (*Product, error) {
-	lines := bytes.Split(data, []byte("\n"))
-	if len(lines) < 3 {
-		return nil, errMalformed
-	}
-	etag, terms, ok := bytes.Cut(lines[2], []byte(" "))
+	newline := []byte("\n")
+	opening, rest, _ := bytes.Cut(data, newline)
+	closing, rest, _ := bytes.Cut(rest, newline)
+	regular, rest, more := bytes.Cut(rest, newline)
+	etag, terms, ok := bytes.Cut(regular, []byte(" "))
 	if !ok {
 		return nil, errMalformed
 	}
-	product := &Product{regular: Page{ETag: string(etag), opening: lines[0], terms: terms, closing: lines[1]}}
-	for _, line := range lines[3:] {
+	product := &Product{regular: Page{ETag: string(etag), opening: opening, terms: terms, closing: closing}}
+	for more {
+		var line []byte
+		line, rest, more = bytes.Cut(rest, newline)
 		s, err := decodeSale(line, product.regular)
 		if err != nil {
 			return nil, err
