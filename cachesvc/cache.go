@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -31,7 +32,7 @@ type Cache[K ID, V any] struct {
 	lifetimes      func() Lifetimes
 	observer       Observer
 
-	local    localCopies[K, V]
+	local    *localCopies[K, V]
 	filter   *filter[K]
 	redis    *store
 	database *loader[K, V]
@@ -43,7 +44,8 @@ type Cache[K ID, V any] struct {
 	mu      sync.Mutex
 	flights map[flightKey[K]]*flight[K, V]
 	unread  []*flight[K, V] // flights that wait for the next pipeline
-	readers int             // goroutines that are sending pipelines
+	readers int             // that are awake
+	wake    chan struct{}   // has room for every reader
 	closed  bool
 }
 
@@ -79,6 +81,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 		redis:     newStore(options),
 		hot:       newHotKeys[K](time.Now()),
 		flights:   make(map[flightKey[K]]*flight[K, V]),
+		wake:      make(chan struct{}, maxReaders),
 	}
 	c.database = newLoader(source.Load, options, &c.tasks)
 	c.filter = newFilter(source.Index, c.Lifetimes, options)
@@ -86,6 +89,10 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 	var ctx context.Context
 	ctx, c.stop = context.WithCancel(context.Background())
 	c.tasks.Go(func() { c.hot.keepFading(ctx) })
+	c.tasks.Go(func() { c.local.keepSweeping(ctx) })
+	for range maxReaders {
+		c.tasks.Go(c.keepReading)
+	}
 	if source.Index != nil {
 		c.tasks.Go(func() { c.filter.keepScanning(ctx) })
 		c.tasks.Go(func() { c.filter.keepChecking(ctx) })
@@ -97,7 +104,10 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 // not close the Redis client.
 func (c *Cache[K, V]) Close() {
 	c.mu.Lock()
-	c.closed = true
+	if !c.closed {
+		c.closed = true
+		close(c.wake)
+	}
 	c.mu.Unlock()
 	c.stop()
 	c.tasks.Wait()
@@ -138,7 +148,7 @@ func (c *Cache[K, V]) GetMany(ctx context.Context, ids []K) ([]Answer[V], error)
 
 // fromMemory is the hit path: no lock, no allocation, no decoding.
 func (c *Cache[K, V]) fromMemory(id K, began time.Time) (Answer[V], bool) {
-	if r, ok := c.local.GetIfPresent(id); ok && r.answers(began) {
+	if r := c.local.get(id, began); r != nil {
 		return c.answered(id, r.Answer, TierLocal), true
 	}
 	if c.filter.refuses(id, began) {
@@ -157,6 +167,9 @@ func (c *Cache[K, V]) answered(id K, answer Answer[V], tier Tier) Answer[V] {
 // Key is the Redis key of an id's entry. The id is escaped, since a brace in it
 // would part the entry from its lease in a cluster.
 func (c *Cache[K, V]) Key(id K) string {
+	if n, isNumber := any(id).(int64); isNumber { // the usual id, for a fifth of the cost
+		return c.prefix + strconv.FormatInt(n, 10) + c.suffix
+	}
 	return c.prefix + url.PathEscape(fmt.Sprint(id)) + c.suffix
 }
 

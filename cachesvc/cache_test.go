@@ -128,6 +128,18 @@ func TestLocalCopiesStayWithinTheirBytes(t *testing.T) {
 	})
 }
 
+func TestSpentCopiesGiveTheirRoomToOthers(t *testing.T) {
+	s := newShop(t, 201)
+	a := s.start(lag(100*time.Millisecond), func(c *setup) { c.LocalBytes = 4000 })
+	_, err := a.GetMany(t.Context(), upTo(200))
+	s.must(err)
+	s.eventually("the spent copies to go", func() bool { return a.Status().LocalBytes == 0 })
+
+	a.lifetimes.Store(&cachesvc.Lifetimes{TTL: time.Hour, LocalLag: time.Minute})
+	a.want(201, "old", cachesvc.TierDatabase)
+	a.want(201, "old", cachesvc.TierLocal)
+}
+
 func TestSETEXIsTheOnlyWrite(t *testing.T) {
 	t.Parallel()
 	server := testserver.StartRedis(t, "user cache on >secret ~item:* ~lock:{item:*} -@all +get +pttl +setex +eval +evalsha +scan +client|setname")

@@ -49,9 +49,9 @@ func (c *Cache[K, V]) join(ids ...K) []*flight[K, V] {
 		c.unread = append(c.unread, f)
 		c.hot.nominate(id)
 	}
-	if len(c.unread) > 0 && c.readers < maxReaders {
+	if len(c.unread) > 0 && c.readers < maxReaders && !c.closed {
 		c.readers++
-		c.tasks.Go(c.readQueued)
+		c.wake <- struct{}{}
 	}
 	return flights
 }
@@ -83,7 +83,7 @@ func (c *Cache[K, V]) land(f *flight[K, V], r *reading[V], err error) {
 	// An id has one flight for callers at a time, and only that one writes the
 	// local copy, so an earlier reading never replaces a later one.
 	if f.hasCallers() && err == nil {
-		c.local.Set(f.id, r)
+		c.local.put(f.id, r)
 	}
 	c.mu.Lock()
 	delete(c.flights, f.flightKey)

@@ -80,7 +80,7 @@ func (c *Cache[K, V]) Status() Status {
 		RedisDown:    tripped(c.redis.breaker),
 		DatabaseDown: tripped(c.database.breaker),
 		FilterActive: c.filter.trusted(time.Now()) != nil,
-		LocalBytes:   int64(c.local.WeightedSize()),
+		LocalBytes:   c.local.bytes.Load(),
 	}
 	status.Queries, status.Queued = c.database.pressure()
 	return status

@@ -2,6 +2,7 @@ package cachesvc
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -9,6 +10,14 @@ import (
 // maxReaders is how many pipelines of reads may be in the air. Few, because the
 // reads that queue behind them are what fills the next one.
 const maxReaders = 2
+
+// keepReading lasts as long as the cache. A new goroutine for each pipeline
+// would have to grow its stack again, which a lone caller would wait for.
+func (c *Cache[K, V]) keepReading() {
+	for range c.wake {
+		c.readQueued()
+	}
+}
 
 // readQueued sends whatever is queued until nothing is. It never waits for more.
 func (c *Cache[K, V]) readQueued() {
@@ -21,6 +30,9 @@ func (c *Cache[K, V]) readQueued() {
 
 // takeUnread returns the next pipeline's flights, or retires the reader.
 func (c *Cache[K, V]) takeUnread() []*flight[K, V] {
+	// Callers that are ready to run go first, and so share this pipeline. With
+	// none, this returns at once.
+	runtime.Gosched()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	n := min(len(c.unread), maxGroup)
