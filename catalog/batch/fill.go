@@ -37,6 +37,9 @@ func (st *stager) fill(row *Row, item Item) error {
 	if err != nil {
 		return err
 	}
+	if found && st.replacesProduct(row) {
+		return problem.Invalid("id_taken", "The id %s belongs to %s, which has another SKU and another name. If the file's ids are not this shop's, do not import that column.", number(product.ID), product.SKU).On("id")
+	}
 	if item.Check != nil {
 		if err := item.Check(row.New); err != nil {
 			return err
@@ -82,6 +85,13 @@ func (st *stager) checkMatch(item Item, product catalog.Listing, found bool) err
 		return problem.Invalid("sku_mismatch", "Product %s has the SKU %s, not “%s”.", number(item.ID), product.SKU, catalog.Excerpt(item.SKU)).On("sku")
 	}
 	return nil
+}
+
+// replacesProduct spots a file with another system's ids, whose rows would
+// overwrite whichever products have the same ids here.
+func (st *stager) replacesProduct(row *Row) bool {
+	return st.spec.Source == FromFile && st.spec.Mode == Upsert &&
+		catalog.SKUKey(row.New.SKU) != catalog.SKUKey(row.Old.SKU) && row.New.Name != row.Old.Name
 }
 
 func errSKUTaken(holder catalog.Listing) error {

@@ -160,6 +160,16 @@ func TestAFileCreatesProducts(t *testing.T) {
 	})
 }
 
+func TestAnotherShopsIDsOverwriteNoProduct(t *testing.T) {
+	t.Parallel()
+	s := stocked(t, testserver.SQLite(t), "A", "B", "C")
+	const file = "id,sku,name,price,currency\n1,tee,Tee,10,CNY\n2,B2,Mug,10,CNY\n3,C,Cup,10,CNY"
+	expect(t, "with the ids", s.preview(t, s.stage(t, file, upsert)), []string{"2 tee id_taken", "3 B2 B2", "4 C Cup"})
+
+	withoutIDs := sheet.Choices{Purpose: sheet.Upsert, Columns: map[sheet.Role]string{sheet.RoleID: sheet.None}}
+	expect(t, "created without them", s.stage(t, file, withoutIDs).Created, 2)
+}
+
 func TestAFileThatCannotBeTakenWholeWritesNothing(t *testing.T) {
 	t.Parallel()
 	db := testserver.SQLite(t)
