@@ -40,6 +40,12 @@ func walkRepricing(t *testing.T, lang i18n.Lang, inspecting bool, instances ...*
 	b.See("#ttl-1", b.Sprintf("Not cached"))
 	b.Click("[data-tick-page]")
 	b.See("#rule", b.Sprintf("%s selected", "20"))
+	b.Type("[name=value]", "a")
+	scrolled := apptest.Eval[float64](b, "scrollTo(0, 0), scrollY")
+	b.Press("bc")
+	if now := apptest.Eval[float64](b, "scrollY"); now != scrolled {
+		t.Errorf("typing in the rule scrolled the list from %v to %v", scrolled, now)
+	}
 	b.Click("[data-select-all]")
 	b.Follow("[rel=next]")
 	b.See("#rule", b.Sprintf("%s selected", "25"))

@@ -24,6 +24,11 @@ function timeFormat(timeZone, span) {
   return (seconds) => format.format(seconds * 1000);
 }
 
+// A short span has ticks between seconds, which would repeat a label.
+function timeLabels(ticks, format) {
+  return ticks.map((seconds) => (Number.isInteger(seconds) ? format(seconds) : ""));
+}
+
 function drawMarks(plot, marks) {
   const { ctx, bbox } = plot;
   const scale = devicePixelRatio;
@@ -67,7 +72,7 @@ function create(entry) {
     legend: { markers: { width: 0, fill: (_, i) => colour(spec.series[i - 1].tone) } },
     scales: { y: { range: (_, __, max) => [0, entry.spec.max || (max || 1) * 1.1] } },
     axes: [
-      { ...axis, size: 26, space: 100, grid: { show: false }, values: (plot, ticks) => ticks.map(timeFormat(spec.zone, span(plot))) },
+      { ...axis, size: 26, space: 100, grid: { show: false }, values: (plot, ticks) => timeLabels(ticks, timeFormat(spec.zone, span(plot))) },
       { ...axis, size: 58, space: 34, values: (_, ticks) => ticks.map(withUnit) },
     ],
     series: [
