@@ -87,6 +87,7 @@ func TestAnOperatorEditsInTheGridAndUndoesIt(t *testing.T) {
 		w.wantStored(6, catalog.FieldPrice, "22.00")
 		b.Visit("/batches")
 		b.See("#batches", b.Sprintf("Undone"))
+		b.See("#batches", " · "+b.Sprintf("Undo"))
 		b.Inspect("batches")
 	})
 }

@@ -167,7 +167,8 @@ func TestThePreviewHoldsBackConflictsAndSuspectPrices(t *testing.T) {
 
 	draft := w.post("/products/rule", "matching=&except=4&op=set&value=９。９９")
 	w.editor.PostForm("/products/2", w.form(2, "weight", "77")).Want(http.StatusSeeOther)
-	w.editor.Get(draft).Want(http.StatusOK, "Set to 9.99", "1 row cannot be applied.", "Someone else changed this product", "2 prices look like mistakes")
+	w.editor.Get(draft).Want(http.StatusOK, "Set to 9.99", "1 row cannot be applied.", ">Leave it out, and apply the rest<", ">Show it<", ">Show them<",
+		"Someone else changed this product", "2 prices look like mistakes")
 	w.send(draft+"/apply", "confirm=on").Want(http.StatusConflict, "so nothing was changed")
 	w.send(draft+"/apply", "skip_errors=on").Want(http.StatusUnprocessableEntity, "2 prices need confirmation")
 	w.wantStored(1, catalog.FieldPrice, catalog.Sample(1).PriceText())

@@ -497,7 +497,7 @@ func faults(page Page, form ui.Form, decides bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = showRows(page, tabProblems).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = showRows(page, tabProblems, page.Faulty()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -537,7 +537,7 @@ func faults(page Page, form ui.Form, decides bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = showRows(page, tabProblems).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = showRows(page, tabProblems, page.Faulty()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -554,7 +554,7 @@ func faults(page Page, form ui.Form, decides bool) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if decides {
-					templ_7745c5c3_Err = consent(form, "skip_errors", ui.T(ctx, "Leave them out, and apply the rest")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = consent(form, "skip_errors", ui.T(ctx, "Leave them out, and apply the rest", page.Faulty())).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -635,7 +635,7 @@ func guards(page Page, form ui.Form, decides bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = showRows(page, tabGuarded).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = showRows(page, tabGuarded, page.Guarded).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -644,7 +644,7 @@ func guards(page Page, form ui.Form, decides bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if decides {
-				templ_7745c5c3_Err = consent(form, "confirm", ui.T(ctx, "I have checked them, and they are meant")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = consent(form, "confirm", ui.T(ctx, "I have checked them, and they are meant", page.Guarded)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -48,6 +48,9 @@ func Label(ctx context.Context, fields catalog.Fields) string {
 
 // Author says who entered a batch, and how.
 func Author(ctx context.Context, b batch.Batch) string {
+	if b.UndoOf != 0 && b.Source == batch.FromForm {
+		return b.Actor + " · " + ui.T(ctx, "Undo")
+	}
 	return b.Actor + " · " + ui.T(ctx, sources[b.Source])
 }
 
