@@ -129,8 +129,10 @@ func TestDriftIsWhatNoBatchExplains(t *testing.T) {
 	if !slices.Equal(slices.Sorted(slices.Values(found.Keys)), want) || found.Count != 5 {
 		t.Errorf("%d entries: %v, want %v", found.Count, found.Keys, want)
 	}
-	if left := found.HealsBy.Sub(db.Now()); left < time.Second || left > 212*time.Second {
-		t.Errorf("it is said to heal in %v", left)
+	// Entries that no sample met may live until the ceiling.
+	ceiling := instance.Cache().Limits().Lease + 211*time.Second
+	if found.HealsBy.Sub(found.FirstAt) < ceiling-10*time.Second || found.HealsBy.Sub(db.Now()) > ceiling+time.Second {
+		t.Errorf("it began at %v, and is said to heal by %v", found.FirstAt, found.HealsBy)
 	}
 	instance.Staff(access.Viewer).Get("/why?sku="+url.QueryEscape(catalog.Sample(repriced).SKU)).Want(http.StatusOK, "no batch explains")
 }

@@ -5,6 +5,7 @@ package drift
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
@@ -38,7 +39,8 @@ type Config struct {
 // Drift is entries of one sample that differ from the database.
 type Drift struct {
 	ProductIDs []int64
-	// HealsBy is when no customer can get any of them any more.
+	// HealsBy is when no customer can get any of them any more, nor any entry
+	// that the same cause left behind and the sample missed.
 	HealsBy time.Time
 }
 
@@ -120,11 +122,14 @@ func (a *Auditor) sample(ctx context.Context) error {
 			drift.ProductIDs, longest = append(drift.ProductIDs, id), max(longest, entry.TTL)
 		}
 	}
-	if len(drift.ProductIDs) > 0 {
-		drift.HealsBy = now.Add(longest + a.config.Cache.Lifetimes().LocalLag)
-		a.config.OnDrift(drift)
+	if len(drift.ProductIDs) == 0 {
+		return err
 	}
-	return err
+	// Without the ceiling, the sample's own time is better than no report.
+	ceiling, ceilingErr := a.config.Promises.LongestWait(ctx)
+	drift.HealsBy = now.Add(max(ceiling, longest+a.config.Cache.Lifetimes().LocalLag))
+	a.config.OnDrift(drift)
+	return errors.Join(err, ceilingErr)
 }
 
 // stillUnusable returns the ids whose keys hold, for the second sample in a row,
