@@ -50,19 +50,28 @@ func detailOf(finding watch.Finding) i18n.Phrase {
 	return i18n.Say("Redis at %s reported the event “%s”.", node, finding.Cause)
 }
 
+// The causes of blindness that have advice of their own. An incident stores its
+// cause only as this text.
+const (
+	seenNotificationsOff i18n.Text = "Keyspace notifications are off on %s."
+	seenRestart          i18n.Text = "Redis at %s restarted."
+	seenFailover         i18n.Text = "Redis at %s failed over."
+	seenConnectionLost   i18n.Text = "The connection to Redis at %s was lost: %s"
+)
+
 func blindDetail(finding watch.Finding) i18n.Phrase {
 	switch node := finding.Node; finding.Cause {
 	case watch.NotificationsOff:
-		return i18n.Say("Keyspace notifications are off on %s.", node)
+		return i18n.Say(seenNotificationsOff, node)
 	case watch.Restart:
-		return i18n.Say("Redis at %s restarted.", node)
+		return i18n.Say(seenRestart, node)
 	case watch.Failover:
-		return i18n.Say("Redis at %s failed over.", node)
+		return i18n.Say(seenFailover, node)
 	case watch.NotPrimary:
 		return i18n.Say("Redis at %s is a replica. Point the watcher at the primary.", node)
 	case watch.Refused:
 		return i18n.Say("Redis at %s refused the watcher: %s", node, finding.Detail)
 	default:
-		return i18n.Say("The connection to Redis at %s was lost: %s", node, finding.Detail)
+		return i18n.Say(seenConnectionLost, node, finding.Detail)
 	}
 }

@@ -38,18 +38,35 @@ type words struct {
 }
 
 func (i Incident) words() words {
-	if i.group() != (group{Unavailable, ScopeCustomers}) {
-		return i.Kind.words()
-	}
-	return words{
-		headline: "Customers are being turned away",
-		effect:   "Requests for products that are not cached get 503, because the database cannot keep up.",
-		steps: []i18n.Text{
+	w := i.Kind.words()
+	switch {
+	case i.group() == group{Unavailable, ScopeCustomers}:
+		w.headline = "Customers are being turned away"
+		w.effect = "Requests for products that are not cached get 503, because the database cannot keep up."
+		w.steps = []i18n.Text{
 			"Look for a delete, a flush or a Redis outage that began at the same time, and stop its cause.",
 			"Check the database for slow queries and locks.",
 			"Do not restart or flush anything: the cache refills by itself as the database answers.",
-		},
+		}
+	case i.Detail.Text == seenNotificationsOff:
+		w.steps = []i18n.Text{
+			"Switch keyspace notifications on with the command below, or in the provider's console.",
+			"Put the setting in Redis's configuration too, or a restart will undo it.",
+		}
+	case i.Detail.Text == seenConnectionLost:
+		w.effect = "If Redis is down, every read goes to the database, and customers may wait or be turned away. Deletes and tampering go unnoticed."
+		w.steps = []i18n.Text{
+			"Check the Redis server and the network to it, and watch the database's load.",
+			"Leave Shelflife running: it serves from the database, and reconnects by itself.",
+		}
+	case i.Detail.Text == seenRestart, i.Detail.Text == seenFailover:
+		w.effect = "More reads may reach the database, and recent edits may show as late as their ceiling. Deletes in the gap went unnoticed."
+		w.steps = []i18n.Text{
+			"If this was not planned, find the cause in Redis's log. Shelflife carries on by itself.",
+			"Run “shelflife doctor”: Redis forgets users and settings that are not in its files.",
+		}
 	}
+	return w
 }
 
 const (
@@ -92,11 +109,8 @@ func (k Kind) words() words {
 		},
 		Blind: {
 			label: "Blind watcher", headline: "The watcher is blind",
-			effect: "None by itself, but deletes and tampering go unnoticed while it lasts. If Redis itself is down, every read goes to the database.",
-			steps: []i18n.Text{
-				"Check that Redis is reachable and that keyspace notifications are on: “shelflife doctor” prints the fix.",
-				"Put the setting in Redis's configuration too, or a restart will undo it.",
-			},
+			effect: "None by itself, but deletes and tampering go unnoticed while it lasts.",
+			steps:  []i18n.Text{"Run “shelflife doctor”, which checks the watcher's address and account, and prints the fix."},
 		},
 		Late: {
 			label: "Late change", headline: "%d products showed an old version after the promised time",
