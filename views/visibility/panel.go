@@ -53,8 +53,9 @@ func (p Panel) saleAhead() bool { return p.SaleStart().After(p.Now) }
 
 func (p Panel) allVisible() bool { return p.Visible == p.Total }
 
+// publishing is false under a doubt, when only waiting for the ceiling is left.
 func (p Panel) publishing() bool {
-	return !p.PublishedAt.IsZero() && p.Settings.PublishPolicy.Allowed()
+	return !p.PublishedAt.IsZero() && p.Doubt == "" && p.Settings.PublishPolicy.Allowed()
 }
 
 // offersPublish is false where it would bring nothing forward that matters.
