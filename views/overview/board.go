@@ -81,4 +81,11 @@ func figure(ctx context.Context, value float64, unit string) string {
 	return ui.Decimal(ctx, value, 0) + unit
 }
 
+func queriesNote(ctx context.Context, p samples.Point) string {
+	if p.Instances == 0 {
+		return ui.T(ctx, "first figures in a few seconds")
+	}
+	return ui.T(ctx, "in %s queries", figure(ctx, p.PerSecond(p.Queries), ""))
+}
+
 func latest[T any](list []T) []T { return list[:min(len(list), 5)] }

@@ -174,7 +174,7 @@ func Live(board Board) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Stat(ui.T(ctx, "Database reads a second"), figure(ctx, productsRead(now), ""), ui.T(ctx, "in %s queries", figure(ctx, now.PerSecond(now.Queries), ""))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Stat(ui.T(ctx, "Database reads a second"), figure(ctx, productsRead(now), ""), queriesNote(ctx, now)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

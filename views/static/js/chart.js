@@ -3,8 +3,14 @@
 const plots = new Map();
 const LEGEND_LINE = 24;
 const NARROW = 400; // below this width the legend needs a second line
+const MINUTE = 60, HOUR = 3600, DAY = 86400;
+// uPlot's own steps jump from one minute to five, which leaves a small chart one
+// tick, and go below a second, which repeats labels.
+const TIME_STEPS = [1, 2, 5, 10, 15, 30].flatMap((n) => [n, n * MINUTE])
+  .concat([1, 2, 3, 6, 12].map((n) => n * HOUR), [1, 2, 7, 30].map((n) => n * DAY)).sort((a, b) => a - b);
 const FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
 const numbers = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 2 });
+const gravity = ({ tone }) => ["warn", "bad"].indexOf(tone);
 
 // A canvas understands neither variables nor light-dark(), so let CSS resolve them.
 function colour(name, alpha = 1) {
@@ -15,43 +21,50 @@ function colour(name, alpha = 1) {
   return resolved.replace(")", `, ${alpha})`);
 }
 
-function timeFormat(timeZone, span) {
-  const DAY = 86400;
+function timeFormat(timeZone, span, step) {
   const parts = span > DAY ? { month: "short", day: "numeric" } : {};
-  if (span < 6 * DAY) Object.assign(parts, { hour: "2-digit", minute: "2-digit" });
-  if (span < 1200) parts.second = "2-digit";
+  if (step < DAY) Object.assign(parts, { hour: "2-digit", minute: "2-digit" });
+  if (step < MINUTE) parts.second = "2-digit";
   const format = new Intl.DateTimeFormat(document.documentElement.lang, { timeZone, hourCycle: "h23", ...parts });
   return (seconds) => format.format(seconds * 1000);
 }
 
-// A short span has ticks between seconds, which would repeat a label.
-function timeLabels(ticks, format) {
-  return ticks.map((seconds) => (Number.isInteger(seconds) ? format(seconds) : ""));
+// Where labels would overlap, the gravest stays and counts the others, so that
+// a surge is never put down to the harmless batch just before the flush.
+function labelsFor(marks, halfWidth, right) {
+  const labels = [];
+  for (const mark of marks.toSorted((a, b) => gravity(b) - gravity(a) || a.at - b.at)) {
+    const half = halfWidth(`${mark.label} +9`);
+    const centre = Math.min(mark.x, right - half);
+    const neighbour = labels.find((label) => Math.abs(label.centre - centre) < label.half + half);
+    if (neighbour) neighbour.text = `${neighbour.label} +${++neighbour.others}`;
+    else labels.push({ ...mark, text: mark.label, centre, half, others: 0 });
+  }
+  return labels;
 }
 
-function drawMarks(plot, marks) {
+function drawMarks(plot, allMarks) {
   const { ctx, bbox } = plot;
   const scale = devicePixelRatio;
-  let labelledUpTo = -Infinity;
+  const marks = allMarks
+    .map((mark) => ({ ...mark, x: Math.round(plot.valToPos(mark.at, "x", true)) }))
+    .filter(({ x }) => x >= bbox.left && x <= bbox.left + bbox.width);
   ctx.save();
   ctx.font = FONT.replace("11", 11 * scale);
   ctx.textAlign = "center";
   ctx.textBaseline = "bottom";
   ctx.lineWidth = scale;
   ctx.setLineDash([3 * scale, 3 * scale]);
-  for (const mark of marks.toSorted((a, b) => a.at - b.at)) {
-    const x = Math.round(plot.valToPos(mark.at, "x", true));
-    if (x < bbox.left || x > bbox.left + bbox.width) continue;
-    ctx.strokeStyle = ctx.fillStyle = colour(mark.tone);
+  for (const mark of marks.toSorted((a, b) => gravity(a) - gravity(b))) {
+    ctx.strokeStyle = colour(mark.tone);
     ctx.beginPath();
-    ctx.moveTo(x, bbox.top);
-    ctx.lineTo(x, bbox.top + bbox.height);
+    ctx.moveTo(mark.x, bbox.top);
+    ctx.lineTo(mark.x, bbox.top + bbox.height);
     ctx.stroke();
-    const half = ctx.measureText(mark.label).width / 2 + 3 * scale;
-    const centre = Math.min(x, ctx.canvas.width - half);
-    if (centre - half < labelledUpTo) continue;
-    ctx.fillText(mark.label, centre, bbox.top - 2 * scale);
-    labelledUpTo = centre + half;
+  }
+  for (const label of labelsFor(marks, (text) => ctx.measureText(text).width / 2 + scale, ctx.canvas.width)) {
+    ctx.fillStyle = colour(label.tone);
+    ctx.fillText(label.text, label.centre, bbox.top - 2 * scale);
   }
   ctx.restore();
 }
@@ -72,7 +85,14 @@ function create(entry) {
     legend: { markers: { width: 0, fill: (_, i) => colour(spec.series[i - 1].tone) } },
     scales: { y: { range: (_, __, max) => [0, entry.spec.max || (max || 1) * 1.1] } },
     axes: [
-      { ...axis, size: 26, space: 100, grid: { show: false }, values: (plot, ticks) => timeLabels(ticks, timeFormat(spec.zone, span(plot))) },
+      {
+        ...axis,
+        size: 26,
+        grid: { show: false },
+        incrs: TIME_STEPS,
+        space: (_, __, from, to) => (to - from > DAY ? 100 : 64),
+        values: (plot, ticks, _, __, step) => ticks.map(timeFormat(spec.zone, span(plot), step)),
+      },
       { ...axis, size: 58, space: 34, values: (_, ticks) => ticks.map(withUnit) },
     ],
     series: [
