@@ -82,7 +82,8 @@ func (im *Importer) WriteProblems(ctx context.Context, to io.Writer, format tabl
 	}
 	defer leave()
 	layout := Layout{Names: []string{string(RoleSKU)}}
-	cellsOf := skuAlone
+	// A row that came from no file has only its SKU to show.
+	cellsOf := func(row batch.Row) ([]string, error) { return []string{row.New.SKU}, nil }
 	if origin != nil {
 		file, err := Open(origin.Content, origin.Choices)
 		if err != nil {
@@ -123,6 +124,3 @@ func (f *File) skipTo(wanted batch.Row) ([]string, error) {
 		}
 	}
 }
-
-// skuAlone stands in for the cells of a row that came from no file.
-func skuAlone(row batch.Row) ([]string, error) { return []string{row.New.SKU}, nil }

@@ -55,11 +55,11 @@ func TestADeadlineCutsASlowAnswerShort(t *testing.T) {
 	}
 }
 
-// reads reports whether a pipeline, sent as the cache sends its own, gets key.
-func reads(t *testing.T, client redis.UniversalClient, key string) bool {
+// reads reports whether a pipeline, sent as the cache sends its own, gets the key "a".
+func reads(t *testing.T, client redis.UniversalClient) bool {
 	ctx, cancel := context.WithTimeout(t.Context(), 250*time.Millisecond)
 	defer cancel()
-	_, err := client.Pipelined(ctx, func(pipe redis.Pipeliner) error { return pipe.PTTL(ctx, key).Err() })
+	_, err := client.Pipelined(ctx, func(pipe redis.Pipeliner) error { return pipe.PTTL(ctx, "a").Err() })
 	return err == nil
 }
 
@@ -69,10 +69,10 @@ func TestASilentPrimaryOfAClusterIsLeftForItsReplica(t *testing.T) {
 	primary := cluster.Owner(t, "a")
 	cluster.AddReplica(t, primary)
 	client := testserver.OpenRedis(t, cluster.URL())
-	testserver.Eventually(t, "a read from the primary", func() bool { return reads(t, client, "a") })
+	testserver.Eventually(t, "a read from the primary", func() bool { return reads(t, client) })
 
 	primary.Freeze()
-	testserver.Eventually(t, "a read from the replica", func() bool { return reads(t, client, "a") })
+	testserver.Eventually(t, "a read from the replica", func() bool { return reads(t, client) })
 }
 
 func TestASilentSentinelIsLeftForAnother(t *testing.T) {
@@ -86,12 +86,12 @@ func TestASilentSentinelIsLeftForAnother(t *testing.T) {
 	client := redis.NewUniversalClient(options)
 	defer client.Close()
 	second.Cut()
-	testserver.Eventually(t, "a read by way of the first sentinel", func() bool { return reads(t, client, "a") })
+	testserver.Eventually(t, "a read by way of the first sentinel", func() bool { return reads(t, client) })
 
 	second.Mend(t)
 	first.Delay(t, time.Hour)
 	testserver.Must(t, group.Primary.Client.ClientKillByFilter(t.Context(), "TYPE", "normal").Err())
-	testserver.Eventually(t, "a read by way of the second sentinel", func() bool { return reads(t, client, "a") })
+	testserver.Eventually(t, "a read by way of the second sentinel", func() bool { return reads(t, client) })
 }
 
 func TestBadURLsAreExplainedWithoutThePassword(t *testing.T) {
