@@ -1,6 +1,11 @@
 package batch
 
-import "github.com/shelflife/shelflife/internal/i18n"
+import (
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/shelflife/shelflife/internal/i18n"
+)
 
 // Title says in a few words what the batch does.
 func (b Batch) Title() i18n.Phrase {
@@ -14,7 +19,7 @@ func (b Batch) titleWithNote() i18n.Phrase {
 }
 
 func (b Batch) describe() (plain, noted i18n.Text, args []string) {
-	total := number(b.Total())
+	total := count(b.Total())
 	switch {
 	case b.UndoOf != 0:
 		return "Restore %s products to before batch %s", "Restore %s products to before batch %s: %s", []string{total, number(b.UndoOf)}
@@ -25,10 +30,13 @@ func (b Batch) describe() (plain, noted i18n.Text, args []string) {
 	case b.Kind == SaleEnd:
 		return "End sale %s early", "End sale %s early: %s", []string{number(b.SaleID)}
 	case b.Created > 0 && b.Changed > 0:
-		return "Create %s products and change %s", "Create %s products and change %s: %s", []string{number(b.Created), number(b.Changed)}
+		return "Create %s products and change %s", "Create %s products and change %s: %s", []string{count(b.Created), count(b.Changed)}
 	case b.Created > 0:
 		return "Create %s products", "Create %s products: %s", []string{total}
 	default:
 		return "Change %s products", "Change %s products: %s", []string{total}
 	}
 }
+
+// count groups thousands, as both of the console's languages do.
+func count(n int) string { return message.NewPrinter(language.English).Sprint(n) }
