@@ -44,8 +44,7 @@ type Cache[K ID, V any] struct {
 	mu      sync.Mutex
 	flights map[flightKey[K]]*flight[K, V]
 	unread  []*flight[K, V] // flights that wait for the next pipeline
-	readers int             // that are awake
-	wake    chan struct{}   // has room for every reader
+	wake    chan struct{}   // tells the reader of them; has room for one
 	closed  bool
 }
 
@@ -81,7 +80,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 		redis:     newStore(options),
 		hot:       newHotKeys[K](time.Now()),
 		flights:   make(map[flightKey[K]]*flight[K, V]),
-		wake:      make(chan struct{}, maxReaders),
+		wake:      make(chan struct{}, 1),
 	}
 	c.database = newLoader(source.Load, options, &c.tasks)
 	c.filter = newFilter(source.Index, c.Lifetimes, options)
@@ -90,9 +89,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 	ctx, c.stop = context.WithCancel(context.Background())
 	c.tasks.Go(func() { c.hot.keepFading(ctx) })
 	c.tasks.Go(func() { c.local.keepSweeping(ctx) })
-	for range maxReaders {
-		c.tasks.Go(c.keepReading)
-	}
+	c.tasks.Go(c.keepReading)
 	if source.Index != nil {
 		c.tasks.Go(func() { c.filter.keepScanning(ctx) })
 		c.tasks.Go(func() { c.filter.keepChecking(ctx) })

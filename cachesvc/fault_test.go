@@ -35,29 +35,24 @@ func TestReadsQueuedBehindAFailedPipelineDoNotTryAnother(t *testing.T) {
 	t.Parallel()
 	server := testserver.StartRedis(t)
 	s := shopOn(t, server.URL(), 3)
-	pipelines := make(chan *gate, 3)
-	var sent atomic.Int64
+	failing := newGate(t)
+	var pipelines atomic.Int64
 	a := s.start(func(c *setup) {
 		c.hook = &cachetest.Hook{Around: func(_ cachetest.Step, send func()) {
-			g := newGate(t)
-			if pipelines <- g; sent.Add(1) <= 2 {
-				g.stopFirst()
-			}
+			pipelines.Add(1)
+			failing.stopFirst()
 			send()
 		}}
 	})
-	first, failing := a.join(1), <-pipelines
-	second, stuck := a.join(2), <-pipelines
-	queued := a.join(3)
+	first := a.join(1)
+	<-failing.reached
+	queued := a.join(2)
 	server.Kill()
 	failing.open()
 
-	for _, wait := range []func() outcome{first, queued} {
-		s.must(wait().err)
-	}
-	stuck.open()
-	s.must(second().err)
-	if len(pipelines) > 0 {
+	s.must(first().err)
+	s.must(queued().err)
+	if pipelines.Load() > 1 {
 		t.Error("the queued read went to Redis")
 	}
 }

@@ -49,8 +49,7 @@ func (c *Cache[K, V]) join(ids ...K) []*flight[K, V] {
 		c.unread = append(c.unread, f)
 		c.hot.nominate(id)
 	}
-	if len(c.unread) > 0 && c.readers < maxReaders && !c.closed {
-		c.readers++
+	if len(c.unread) > 0 && len(c.wake) == 0 && !c.closed {
 		c.wake <- struct{}{}
 	}
 	return flights

@@ -7,28 +7,21 @@ import (
 	"time"
 )
 
-// maxReaders is how many pipelines of reads may be in the air. Few, because the
-// reads that queue behind them are what fills the next one.
-const maxReaders = 2
-
-// keepReading lasts as long as the cache. A new goroutine for each pipeline
-// would have to grow its stack again, which a lone caller would wait for.
+// keepReading sends whatever is queued until nothing is, and never waits for
+// more. One pipeline is in the air at a time: the reads that queue behind it
+// fill the next, and their misses then share a query. It lasts as long as the
+// cache, since a lone caller would wait for a new goroutine to grow its stack.
 func (c *Cache[K, V]) keepReading() {
 	for range c.wake {
-		c.readQueued()
-	}
-}
-
-// readQueued sends whatever is queued until nothing is. It never waits for more.
-func (c *Cache[K, V]) readQueued() {
-	for group := c.takeUnread(); len(group) > 0; group = c.takeUnread() {
-		if answered := c.read(group); !answered {
-			c.bypassUnread()
+		for group := c.takeUnread(); len(group) > 0; group = c.takeUnread() {
+			if answered := c.read(group); !answered {
+				c.bypassUnread()
+			}
 		}
 	}
 }
 
-// takeUnread returns the next pipeline's flights, or retires the reader.
+// takeUnread returns the next pipeline's flights.
 func (c *Cache[K, V]) takeUnread() []*flight[K, V] {
 	// Callers that are ready to run go first, and so share this pipeline. With
 	// none, this returns at once.
@@ -39,7 +32,6 @@ func (c *Cache[K, V]) takeUnread() []*flight[K, V] {
 	group := c.unread[:n:n]
 	if c.unread = c.unread[n:]; n == 0 {
 		c.unread = nil
-		c.readers--
 	}
 	return group
 }
