@@ -66,7 +66,8 @@ func (c Config) load(ctx context.Context, id int64) ([]byte, error) {
 // goZero is the cache that go-zero's generated models use. It stores JSON, so a
 // raw message spares it a struct.
 func (c Config) goZero() (Peer, error) {
-	client, err := zeroredis.NewRedis(zeroredis.RedisConf{Host: c.RedisAddr, Type: zeroredis.NodeType, NonBlock: true})
+	// Redis before 7.2 refuses the identity, which would open go-zero's breaker.
+	client, err := zeroredis.NewRedis(zeroredis.RedisConf{Host: c.RedisAddr, Type: zeroredis.NodeType, NonBlock: true, DisableIdentity: true})
 	if err != nil {
 		return nil, err
 	}
