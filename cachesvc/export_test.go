@@ -11,3 +11,10 @@ func (c *Cache[K, V]) AsIfClockWere(skew time.Duration, id K, entry []byte) ([]b
 
 // FadeHotKeys does now what happens every half-life.
 func (c *Cache[K, V]) FadeHotKeys() { c.hot.fade(time.Now()) }
+
+// Shortest is the shortest TTL that these lifetimes give any entry.
+func (l Lifetimes) Shortest() time.Duration {
+	found, _ := l.span(true)
+	missing, _ := l.span(false)
+	return min(found, missing)
+}

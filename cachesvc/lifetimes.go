@@ -51,13 +51,6 @@ func (l Lifetimes) Longest() time.Duration {
 	return max(found, missing)
 }
 
-// Shortest is the shortest TTL that these lifetimes give any entry.
-func (l Lifetimes) Shortest() time.Duration {
-	found, _ := l.span(true)
-	missing, _ := l.span(false)
-	return min(found, missing)
-}
-
 // span is the range of TTLs for a row that was found, or for one that was not.
 func (l Lifetimes) span(found bool) (shortest, longest time.Duration) {
 	if found {

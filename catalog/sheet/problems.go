@@ -82,15 +82,13 @@ func (im *Importer) WriteProblems(ctx context.Context, to io.Writer, format tabl
 	}
 	defer leave()
 	layout := Layout{Names: []string{string(RoleSKU)}}
-	// A row that came from no file has only its SKU to show.
-	cellsOf := func(row batch.Row) ([]string, error) { return []string{row.New.SKU}, nil }
+	var file *File
 	if origin != nil {
-		file, err := Open(origin.Content, origin.Choices)
-		if err != nil {
+		if file, err = Open(origin.Content, origin.Choices); err != nil {
 			return err
 		}
 		defer file.Close()
-		layout, cellsOf = file.Layout, file.skipTo
+		layout = file.Layout
 	}
 	writer, err := NewProblemWriter(to, format, printer, layout)
 	if err != nil {
@@ -98,9 +96,9 @@ func (im *Importer) WriteProblems(ctx context.Context, to io.Writer, format tabl
 	}
 	defer writer.Close()
 	for row, err := range im.Objections(ctx, batchID, false) {
-		var cells []string
-		if err == nil {
-			cells, err = cellsOf(row)
+		cells := []string{row.New.SKU}
+		if err == nil && file != nil {
+			cells, err = file.skipTo(row)
 		}
 		if err == nil {
 			err = writer.Add(row, cells)

@@ -54,6 +54,3 @@ func (a *App) openRedis(ctx context.Context) (err error) {
 	}
 	return nil
 }
-
-// RedisURL returns the URL of the instance's Redis, embedded or not.
-func (a *App) RedisURL() string { return a.redisURL }
