@@ -4,9 +4,9 @@ const COLOURS = ["#0b7a6b", "#2f6fdd", "#d93a2b", "#e08a00", "#8a4fc7", "#c2379a
 const HEIGHT = 270;
 const AXIS = { stroke: "#5b6675", grid: { stroke: "#eef0f3", width: 1 }, ticks: { show: false }, labelFont: "12px system-ui" };
 
-function median(runs) {
-  const sorted = runs.toSorted((a, b) => a - b);
-  return runs.length ? (sorted[(runs.length - 1) >> 1] + sorted[runs.length >> 1]) / 2 : null;
+// A median would erase a burst that comes at another moment in each run.
+function mean(runs) {
+  return runs.length ? runs.reduce((sum, value) => sum + value) / runs.length : null;
 }
 
 function add(parent, tag, properties) {
@@ -23,7 +23,7 @@ function draw(figure, chart, lines) {
     scales: { x: { time: false, distr: chart.log_x ? 3 : 1 }, y: { range } },
     axes: [{ ...AXIS, label: chart.x_title, size: 30, labelSize: 20 }, { ...AXIS, size: 58 }],
     series: [{}, ...chart.lines.map(({ title }) => ({ label: title, width: 2, points: { show: false }, ...lines.get(title) }))],
-  }, [chart.x, ...chart.lines.map((line) => line.figures.map(median))], figure);
+  }, [chart.x, ...chart.lines.map((line) => line.figures.map(mean))], figure);
   new ResizeObserver(() => plot.setSize({ width: figure.clientWidth, height: HEIGHT })).observe(figure);
   return plot;
 }
