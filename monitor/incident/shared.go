@@ -26,6 +26,9 @@ const (
 	claimTerm   = 15 * time.Second
 	// rejoinAfter gives whoever spoke during an outage time to commit its receipts.
 	rejoinAfter = 5 * time.Second
+	// waryFor is how long after any failed commit the claim decides as well. The
+	// outage may have been long enough for another instance to speak, if not for this one.
+	waryFor = 10 * time.Second
 )
 
 type sharedLedger struct {
@@ -38,6 +41,7 @@ type sharedLedger struct {
 	holder       string
 	ledAtCommit  bool
 	failingSince time.Time
+	lastFailure  time.Time
 	lastCutOff   time.Time
 }
 
@@ -48,18 +52,21 @@ func (s *sharedLedger) commit(ctx context.Context, heard backlog, from reporter)
 	s.holder, s.ledAtCommit = from.id, s.leads.Load()
 	began := time.Now()
 	current, opened, err := s.store.commit(ctx, heard, from)
-	switch {
-	case err == nil:
+	if err == nil {
 		s.failingSince = time.Time{}
-	case s.failingSince.IsZero():
+		return current, opened, nil
+	}
+	if s.failingSince.IsZero() {
 		s.failingSince = began
 	}
+	s.lastFailure = time.Now()
 	return current, opened, err
 }
 
 func (s *sharedLedger) maySpeak(ctx context.Context) bool {
 	if s.failingSince.IsZero() {
-		return s.ledAtCommit && s.leads.Load() && time.Since(s.lastCutOff) > rejoinAfter
+		return s.ledAtCommit && s.leads.Load() && time.Since(s.lastCutOff) > rejoinAfter &&
+			(time.Since(s.lastFailure) > waryFor || s.claim(ctx, s.holder, claimTerm))
 	}
 	if time.Since(s.failingSince) < cutOffAfter {
 		return false
