@@ -43,7 +43,7 @@ func TestAnOperatorPlansCorrectsAndEndsSales(t *testing.T) {
 			t.Errorf("before its start the sale has %+v, and customers get %s", product.Offers, w.Price(1))
 		}
 
-		running := w.post(w.post("/products/rule", "ids=3,4&op=lower&value=5&note=Clearance&timed=on&ends_at="+inDays(2))+"/apply", "")
+		running := w.applySale(w.post("/products/rule", "ids=3,4&op=lower&value=5&note=Clearance&timed=on&ends_at="+inDays(2)), "")
 		w.editor.Get(w.post("/products/rule", "ids=4&op=raise&value=1")).Want(http.StatusOK, "see this edit when the sale ends")
 		b.Visit("/sales")
 		b.Wait(`document.querySelectorAll(".timeline rect").length === 2`)

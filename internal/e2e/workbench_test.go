@@ -63,6 +63,16 @@ func (w bench) post(path, form string) string {
 	return w.send(path, form).Want(http.StatusSeeOther).Header.Get("Location")
 }
 
+// applySale applies a sale's draft, however long that takes, and returns the sale's page.
+func (w bench) applySale(draft, form string) (page string) {
+	w.t.Helper()
+	testserver.Eventually(w.t, "the apply to lead to the sale", func() bool {
+		page = w.post(draft+"/apply", form)
+		return strings.HasPrefix(page, "/sales/")
+	})
+	return page
+}
+
 func (w bench) send(path, form string) *apptest.Response {
 	w.t.Helper()
 	values, err := url.ParseQuery(form)
@@ -215,7 +225,7 @@ func TestASaleIsPlannedOnTheShopsClocks(t *testing.T) {
 	const rule = "op=lower_percent&value=10&timed=on&ids="
 
 	w.configure(func(s *settings.Settings) { s.TimeZone = "Asia/Shanghai" })
-	sale := w.post(w.post("/products/rule", rule+"1&starts_at="+year+"-06-18T00:00")+"/apply", "")
+	sale := w.applySale(w.post("/products/rule", rule+"1&starts_at="+year+"-06-18T00:00"), "")
 	if got := w.stored(1).Offers[0].StartsAt.UTC().Format("01-02 15:04"); got != "06-17 16:00" {
 		t.Errorf("midnight in Shanghai is stored as %s UTC", got)
 	}
@@ -231,12 +241,12 @@ func TestASaleIsPlannedOnTheShopsClocks(t *testing.T) {
 func TestTheEndOfASaleThatHasGrownIsPreviewedAgain(t *testing.T) {
 	t.Parallel()
 	w := newBench(t, 2)
-	sale := w.post(w.post("/products/rule", "ids=1&op=lower&value=1&timed=on&starts_at="+w.DB().Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00")+"/apply", "")
+	sale := w.applySale(w.post("/products/rule", "ids=1&op=lower&value=1&timed=on&starts_at="+w.DB().Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00"), "")
 	end := w.post(sale+"/end", "")
-	w.post(w.post(sale+"/row?sku=TEA-0002", "price=99&weight=0&flash_sale=false")+"/apply", "confirm=on")
+	w.applySale(w.post(sale+"/row?sku=TEA-0002", "price=99&weight=0&flash_sale=false"), "confirm=on")
 
 	w.send(end+"/apply", "").Want(http.StatusConflict, "so it was not ended", "Preview again")
-	w.post(w.post(end+"/restage", "")+"/apply", "")
+	w.applySale(w.post(end+"/restage", ""), "")
 	w.editor.Get(sale).Want(http.StatusOK, "Cancelled", "2 products")
 	w.editor.Get("/audit").Want(http.StatusOK, "Change 1 row of sale", "Plan a sale of 1 product:")
 }
@@ -256,4 +266,20 @@ func TestAnApplyInProgressShowsHowFarItIs(t *testing.T) {
 	if next := w.editor.Get(draft + "/state?shown=applying").Want(http.StatusSeeOther).Header.Get("Location"); next != draft {
 		t.Errorf("after the apply the page goes on to %s", next)
 	}
+}
+
+func TestASlowApplyLeadsToItsSaleWheneverItCommits(t *testing.T) {
+	t.Parallel()
+	w := newBench(t, 2)
+	draft := w.post("/products/rule", "ids=1,2&op=lower&value=1&timed=on&starts_at="+w.DB().Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00")
+	testserver.Must(t, w.DB().Exec("UPDATE shelflife_batches SET state = 'applying', progress = 1").Error)
+	progress := w.post(draft+"/apply", "")
+	w.editor.Get(progress).Want(http.StatusOK, "Applying: 1 of 2 rows")
+
+	testserver.Must(t, w.DB().Exec("UPDATE shelflife_batches SET state = 'draft'").Error)
+	sale := w.applySale(draft, "")
+	if next := w.editor.Get(progress).Want(http.StatusSeeOther).Header.Get("Location"); next != sale {
+		t.Errorf("a progress page opened after the commit goes on to %s, want %s", next, sale)
+	}
+	w.editor.Get(draft).Want(http.StatusOK, "Open the sale")
 }

@@ -15,7 +15,12 @@ import (
 	"github.com/shelflife/shelflife/web/console/edit"
 )
 
-const pageRows = 50
+const (
+	pageRows = 50
+	// awaiting marks the address of an operator who waits for an apply. The batch
+	// may commit before its page is drawn, and then no progress bar would lead on.
+	awaiting = "awaiting"
+)
 
 func (p Pages) show(c echo.Context) error {
 	id, err := web.ID(c)
@@ -31,6 +36,9 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 	page := view.Page{Paging: change.Paging{Address: change.Address{Path: change.BatchURL(id), Query: c.QueryParams()}, Size: pageRows}}
 	if page.Batch, err = p.Batches.Recheck(ctx, id); err != nil {
 		return err
+	}
+	if c.QueryParams().Has(awaiting) && page.State != batch.Applying {
+		return console.Redirect(c, destination(page.Batch))
 	}
 	if page.Terms, err = edit.Terms(ctx, p.Settings, p.Publisher); err != nil {
 		return err
@@ -70,8 +78,13 @@ func (p Pages) state(c echo.Context) error {
 
 // destination is where to go on from an apply: a sale has a page of its own.
 func destination(b batch.Batch) string {
-	if b.State.Committed() && b.Kind != batch.Edit && b.UndoOf == 0 {
+	ofSale := b.Kind != batch.Edit && b.UndoOf == 0
+	switch {
+	case ofSale && b.State.Committed():
 		return change.SaleURL(b.SaleID)
+	case ofSale && b.State == batch.Applying:
+		return change.BatchURL(b.ID) + "?" + awaiting
+	default:
+		return change.BatchURL(b.ID)
 	}
-	return change.BatchURL(b.ID)
 }
