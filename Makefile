@@ -1,6 +1,9 @@
 # .ci/run reads this version too.
 LINTER_VERSION := 2.12.2
 GOLANGCI_LINT ?= go run -race=false github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
+# A cached finding keeps the path of the checkout that made it. In any other
+# checkout no exclusion would match that path, so each has a cache of its own.
+lint: export GOLANGCI_LINT_CACHE := $(HOME)/.cache/shelflife-lint$(CURDIR)
 
 # Most tests wait on servers, so more of them run at once than there are cores.
 TESTFLAGS ?=
