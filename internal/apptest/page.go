@@ -38,6 +38,14 @@ func (b *Browser) Follow(selector string) {
 	b.Leave(func() { b.Click(selector) })
 }
 
+// Apply clicks a button that applies a batch, and waits out the progress bar
+// that a slow apply shows.
+func (b *Browser) Apply(selector string) {
+	b.t.Helper()
+	b.Follow(selector)
+	b.Wait(`document.readyState === "complete" && !document.querySelector("h2#progress")`)
+}
+
 // Leave does something that leads to another page, and waits for that page.
 func (b *Browser) Leave(action func()) {
 	b.t.Helper()

@@ -60,7 +60,7 @@ func TestAnOperatorEditsInTheGridAndUndoesIt(t *testing.T) {
 		b.Click("#tab-changes")
 		b.See("#rows", "spring")
 		b.Screenshot("preview-grid")
-		b.Follow("[data-apply]")
+		b.Apply("[data-apply]")
 		for id, want := range map[int64]string{1: "25.50", 2: "120.00", 3: "1299.00", 4: catalog.Sample(4).PriceText(), 5: "60.00", 6: "21.00"} {
 			w.wantStored(id, catalog.FieldPrice, want)
 		}
@@ -76,7 +76,7 @@ func TestAnOperatorEditsInTheGridAndUndoesIt(t *testing.T) {
 		w.editor.PostForm("/products/6", w.form(6, "price", "22")).Want(http.StatusSeeOther)
 		b.Click("#undo")
 		b.Screenshot("undo-question")
-		b.Follow("#undo-form .primary")
+		b.Apply("#undo-form .primary")
 		b.See(".notice", b.Sprintf("%d products had been edited since, and were left as they are.", 1))
 		b.See(".visibility", "TWL-0003")
 		testserver.Eventually(t, "the restored price", func() bool { return w.Price(3) == catalog.Sample(3).PriceText() })

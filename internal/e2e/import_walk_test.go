@@ -48,7 +48,7 @@ func TestAnOperatorImportsASuppliersSheet(t *testing.T) {
 		b.See("#as-read", "11.5")
 		b.Follow("#columns button.primary")
 		b.Click("[name=skip_errors]")
-		b.Follow("#apply button.primary")
+		b.Apply("#apply button.primary")
 		testserver.Eventually(t, "the imported price", func() bool { return instance.Price(1) == "11.50" })
 	})
 }
@@ -69,7 +69,7 @@ func TestAnOperatorAddsProductsAndPlansTheirSale(t *testing.T) {
 	b.Type("[name=currency]", "eur")
 	b.Inspect("import-products")
 	b.Follow("#columns button.primary")
-	b.Follow("#apply button.primary")
+	b.Apply("#apply button.primary")
 
 	b.Visit(choices + "?purpose=sale")
 	b.Choose("[name=price_column]", "#5")
@@ -79,7 +79,7 @@ func TestAnOperatorAddsProductsAndPlansTheirSale(t *testing.T) {
 	b.Inspect("import-sale")
 	b.Choose("[name=ends_at]", time.Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00")
 	b.Follow("#columns button.primary")
-	b.Follow("#apply button.primary")
+	b.Apply("#apply button.primary")
 	instance.Customer.Get("/api/v1/products/1").Want(http.StatusOK, `"price":"27.00"`, `"regular_price":"30.00"`, `"EUR"`, `{"Colour":"blue"}`)
 }
 

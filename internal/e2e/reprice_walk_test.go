@@ -80,7 +80,7 @@ func walkRepricing(t *testing.T, lang i18n.Lang, inspecting bool, instances ...*
 			t.Errorf("a preview changed product %d to %s", id, got)
 		}
 	})
-	b.Follow("[data-apply]")
+	b.Apply("[data-apply]")
 	b.Wait(`document.querySelector(".visibility .chart canvas") && document.querySelectorAll(".visibility tbody tr a").length > 0`)
 
 	promised := apptest.Decode[struct {

@@ -156,7 +156,7 @@ func checkWorkGoesOn(t *testing.T, instance *apptest.Instance, said testimony) {
 
 	machine.With("Idempotency-Key", firstKey).PostJSON("/admin/v1/batches", firstBatch).Want(http.StatusCreated, `{"id":1,`)
 	machine.PostJSON("/admin/v1/batches/1/undo", "").Want(http.StatusCreated, `"undo_of":1,`, `"total":2,`)
-	editor.PostForm(pendingDraft+"/apply", nil).Want(http.StatusSeeOther)
+	bench{instance, t, editor}.apply(pendingDraft, "")
 	for id, want := range map[int64]string{1: "10.00", 3: "8.80", 4: "11.50"} { // undone, in a sale, from the draft
 		if got := instance.Price(id); got != want {
 			t.Errorf("customers get product %d at %s, want %s", id, got, want)

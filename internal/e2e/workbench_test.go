@@ -63,14 +63,15 @@ func (w bench) post(path, form string) string {
 	return w.send(path, form).Want(http.StatusSeeOther).Header.Get("Location")
 }
 
-// applySale applies a sale's draft, however long that takes, and returns the sale's page.
-func (w bench) applySale(draft, form string) (page string) {
+// apply applies a draft, however long that takes, and returns where it leads.
+func (w bench) apply(draft, form string) (next string) {
 	w.t.Helper()
-	testserver.Eventually(w.t, "the apply to lead to the sale", func() bool {
-		page = w.post(draft+"/apply", form)
-		return strings.HasPrefix(page, "/sales/")
+	w.post(draft+"/apply", form)
+	testserver.Eventually(w.t, "the progress bar to lead on", func() bool {
+		next = w.editor.Get(draft + "/state?shown=applying").Header.Get("Location")
+		return next != ""
 	})
-	return page
+	return next
 }
 
 func (w bench) send(path, form string) *apptest.Response {
@@ -187,7 +188,7 @@ func TestThePreviewHoldsBackConflictsAndSuspectPrices(t *testing.T) {
 	}
 
 	for range 2 {
-		w.post(draft+"/apply", "confirm=on&skip_errors=on")
+		w.apply(draft, "confirm=on&skip_errors=on")
 	}
 	w.editor.Get(draft).Want(http.StatusOK, "1 row had a problem, and was left out.")
 	for id, want := range map[int64]string{1: "9.99", 2: catalog.Sample(2).PriceText(), 3: "9.99", 4: catalog.Sample(4).PriceText()} {
@@ -197,7 +198,7 @@ func TestThePreviewHoldsBackConflictsAndSuspectPrices(t *testing.T) {
 	raise := w.post("/products/rule", "ids=1&op=raise_percent&value=2")
 	w.editor.PostForm("/products/1", w.form(1, "weight", "78")).Want(http.StatusSeeOther)
 	w.editor.Get(raise).Want(http.StatusOK, "over the other edits")
-	w.post(w.post(raise+"/restage", "")+"/apply", "")
+	w.apply(w.post(raise+"/restage", ""), "")
 	w.wantStored(1, catalog.FieldPrice, "10.19")
 	w.wantStored(1, catalog.FieldWeight, "78")
 }
@@ -225,7 +226,7 @@ func TestASaleIsPlannedOnTheShopsClocks(t *testing.T) {
 	const rule = "op=lower_percent&value=10&timed=on&ids="
 
 	w.configure(func(s *settings.Settings) { s.TimeZone = "Asia/Shanghai" })
-	sale := w.applySale(w.post("/products/rule", rule+"1&starts_at="+year+"-06-18T00:00"), "")
+	sale := w.apply(w.post("/products/rule", rule+"1&starts_at="+year+"-06-18T00:00"), "")
 	if got := w.stored(1).Offers[0].StartsAt.UTC().Format("01-02 15:04"); got != "06-17 16:00" {
 		t.Errorf("midnight in Shanghai is stored as %s UTC", got)
 	}
@@ -241,12 +242,12 @@ func TestASaleIsPlannedOnTheShopsClocks(t *testing.T) {
 func TestTheEndOfASaleThatHasGrownIsPreviewedAgain(t *testing.T) {
 	t.Parallel()
 	w := newBench(t, 2)
-	sale := w.applySale(w.post("/products/rule", "ids=1&op=lower&value=1&timed=on&starts_at="+w.DB().Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00"), "")
+	sale := w.apply(w.post("/products/rule", "ids=1&op=lower&value=1&timed=on&starts_at="+w.DB().Now().AddDate(0, 1, 0).Format("2006-01-02")+"T12:00"), "")
 	end := w.post(sale+"/end", "")
-	w.applySale(w.post(sale+"/row?sku=TEA-0002", "price=99&weight=0&flash_sale=false"), "confirm=on")
+	w.apply(w.post(sale+"/row?sku=TEA-0002", "price=99&weight=0&flash_sale=false"), "confirm=on")
 
 	w.send(end+"/apply", "").Want(http.StatusConflict, "so it was not ended", "Preview again")
-	w.applySale(w.post(end+"/restage", ""), "")
+	w.apply(w.post(end+"/restage", ""), "")
 	w.editor.Get(sale).Want(http.StatusOK, "Cancelled", "2 products")
 	w.editor.Get("/audit").Want(http.StatusOK, "Change 1 row of sale", "Plan a sale of 1 product:")
 }
@@ -262,8 +263,7 @@ func TestAnApplyInProgressShowsHowFarItIs(t *testing.T) {
 	w.editor.Get(draft).Want(http.StatusOK, "Applying: 2 of 3 rows")
 	w.editor.Get(draft+"/state?shown=applying").Want(http.StatusOK, `value="2"`)
 	setState("draft")
-	w.post(draft+"/apply", "")
-	if next := w.editor.Get(draft + "/state?shown=applying").Want(http.StatusSeeOther).Header.Get("Location"); next != draft {
+	if next := w.apply(draft, ""); next != draft {
 		t.Errorf("after the apply the page goes on to %s", next)
 	}
 }
@@ -277,7 +277,7 @@ func TestASlowApplyLeadsToItsSaleWheneverItCommits(t *testing.T) {
 	w.editor.Get(progress).Want(http.StatusOK, "Applying: 1 of 2 rows")
 
 	testserver.Must(t, w.DB().Exec("UPDATE shelflife_batches SET state = 'draft'").Error)
-	sale := w.applySale(draft, "")
+	sale := w.apply(draft, "")
 	if next := w.editor.Get(progress).Want(http.StatusSeeOther).Header.Get("Location"); next != sale {
 		t.Errorf("a progress page opened after the commit goes on to %s, want %s", next, sale)
 	}
