@@ -45,6 +45,9 @@ func TestASmallChartNamesTheGravestMarkAndTellsTheTime(t *testing.T) {
 	}
 }
 
+// tableFits is true on a page whose first table needs no sideways scrolling.
+const tableFits = `((table) => table.scrollWidth <= table.clientWidth)(document.querySelector(".table-scroll"))`
+
 func TestTheCacheTablesFitAPhone(t *testing.T) {
 	t.Parallel()
 	eachLanguage(t, func(t *testing.T, lang i18n.Lang) {
@@ -58,7 +61,7 @@ func TestTheCacheTablesFitAPhone(t *testing.T) {
 		}
 		for _, path := range []string{"/cache", "/cache/hot"} {
 			b.Visit(path)
-			b.Wait(`((table) => table.scrollWidth <= table.clientWidth)(document.querySelector(".table-scroll"))`)
+			b.Wait(tableFits)
 		}
 	})
 }

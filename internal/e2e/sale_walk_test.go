@@ -48,6 +48,10 @@ func TestAnOperatorPlansCorrectsAndEndsSales(t *testing.T) {
 		b.Visit("/sales")
 		b.Wait(`document.querySelectorAll(".timeline rect").length === 2`)
 		b.Inspect("sales")
+		b.Phone()
+		b.Wait(tableFits)
+		b.Screenshot("sales-phone")
+		b.Desktop()
 
 		b.Follow(`[href="` + running + `"]`)
 		b.Follow(`tbody a[href$="TWL-0003"]`)
@@ -69,5 +73,8 @@ func TestAnOperatorPlansCorrectsAndEndsSales(t *testing.T) {
 		b.Apply("[data-apply]")
 		b.See(".page-head", b.Sprintf("Ended early"))
 		customersGet(3, catalog.Sample(3).PriceText())
+		b.Visit("/sales?show=past")
+		b.Wait(tableFits)
+		b.Screenshot("sales-past-phone")
 	})
 }
