@@ -109,8 +109,8 @@ func (h *history) planSale(in *instance) error {
 	return h.submit(in, spec, 20, h.newPrice)
 }
 
-var errNothingToActOn = errors.New("nothing to act on")
-
+// endSale first plans a sale with no end if none is open: on a busy machine the
+// short ones are all over before anyone comes to end them.
 func (h *history) endSale(in *instance) error {
 	sales := sale.NewStore(in.db, in.batches)
 	open, err := sales.Open(h.t.Context(), 0, 1)
@@ -118,7 +118,12 @@ func (h *history) endSale(in *instance) error {
 		return err
 	}
 	if len(open) == 0 {
-		return errNothingToActOn
+		endless := historian
+		endless.StartsAt = new(in.db.Now())
+		if err := h.submit(in, endless, 20, h.newPrice); err != nil {
+			return err
+		}
+		return h.endSale(in)
 	}
 	draft, err := sales.StageEnd(h.t.Context(), historian, open[0].ID)
 	if err != nil {
@@ -126,6 +131,8 @@ func (h *history) endSale(in *instance) error {
 	}
 	return h.note(in.batches.ApplyOrDiscard(h.t.Context(), draft.ID, h.options()))
 }
+
+var errNothingToActOn = errors.New("nothing to act on")
 
 func (h *history) publishLater(in *instance) error {
 	h.mu.Lock()
