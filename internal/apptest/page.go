@@ -64,12 +64,14 @@ func (b *Browser) Type(selector, text string) {
 }
 
 // Choose sets a select, or an input such as a date that takes no plain typing.
+// A field is empty if it refused the value, and may respell one that it took:
+// a time loses its seconds when they are zero.
 func (b *Browser) Choose(selector, value string) {
 	b.t.Helper()
 	await[bool](b, selector+" to take "+value, fmt.Sprintf(`{
-		const field = %s, value = %s;
-		field.value = value;
-		field.value === value && ["input", "change"].every((type) => field.dispatchEvent(new Event(type, {bubbles: true})))
+		const field = %s;
+		field.value = %s;
+		field.value !== "" && ["input", "change"].every((type) => field.dispatchEvent(new Event(type, {bubbles: true})))
 	}`, query(selector), strconv.Quote(value)))
 }
 
