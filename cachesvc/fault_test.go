@@ -13,18 +13,11 @@ import (
 	"github.com/shelflife/shelflife/internal/testserver"
 )
 
-// fill caches an id for an instance with a short RedisTimeout. Its own fill could
-// time out with the lease taken, and leases here outlast a test.
-func (s *shop) fill(id int64) {
-	s.Helper()
-	s.start().get(id)
-}
-
 func TestALateRedisIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
 	server := testserver.StartRedis(t)
 	s, proxy := shopOn(t, server.URL(), 1), testserver.StartProxy(t, server.Addr)
-	s.fill(1)
+	s.start().get(1) // a's own fill could time out with the lease taken, and that outlasts the test
 	a := s.start(func(c *setup) { c.url, c.RedisTimeout = "redis://"+proxy.Addr, 25*time.Millisecond })
 
 	// A busy machine may make any one try late, but never early.
@@ -69,7 +62,7 @@ func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {
 	t.Parallel()
 	server := testserver.StartRedis(t)
 	s := shopOn(t, server.URL(), 1)
-	s.fill(1)
+	s.start().get(1) // a's own fill could time out with the lease taken, and that outlasts the test
 	const budget = 200 * time.Millisecond
 	a := s.start(func(c *setup) { c.RedisTimeout = budget })
 	server.Freeze()

@@ -64,14 +64,13 @@ func (b *Browser) Type(selector, text string) {
 }
 
 // Choose sets a select, or an input such as a date that takes no plain typing.
-// A field is empty if it refused the value, and may respell one that it took:
-// a time loses its seconds when they are zero.
+// The browser drops a time's seconds when they are zero.
 func (b *Browser) Choose(selector, value string) {
 	b.t.Helper()
 	await[bool](b, selector+" to take "+value, fmt.Sprintf(`{
-		const field = %s;
-		field.value = %s;
-		field.value !== "" && ["input", "change"].every((type) => field.dispatchEvent(new Event(type, {bubbles: true})))
+		const field = %s, value = %s;
+		field.value = value;
+		[field.value, field.value + ":00"].includes(value) && ["input", "change"].every((type) => field.dispatchEvent(new Event(type, {bubbles: true})))
 	}`, query(selector), strconv.Quote(value)))
 }
 

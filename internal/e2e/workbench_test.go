@@ -64,14 +64,15 @@ func (w bench) post(path, form string) string {
 }
 
 // apply applies a draft, however long that takes, and returns where it leads.
-func (w bench) apply(draft, form string) (next string) {
+func (w bench) apply(draft, form string) string {
 	w.t.Helper()
 	w.post(draft+"/apply", form)
+	var progress *apptest.Response
 	testserver.Eventually(w.t, "the progress bar to lead on", func() bool {
-		next = w.editor.Get(draft + "/state?shown=applying").Header.Get("Location")
-		return next != ""
+		progress = w.editor.Get(draft + "/state?shown=applying")
+		return progress.Header.Get("Location") != ""
 	})
-	return next
+	return progress.Want(http.StatusSeeOther).Header.Get("Location")
 }
 
 func (w bench) send(path, form string) *apptest.Response {
