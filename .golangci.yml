@@ -53,6 +53,9 @@ linters:
       rules:
         libraries-stand-alone:
           files: ["**/cachesvc/**", "**/monitor/watch/**", "**/monitor/notify/**", "**/migrations/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/shelflife/shelflife/internal/loop
           deny:
             - pkg: github.com/shelflife/shelflife
             - pkg: github.com/prometheus
@@ -79,7 +82,7 @@ linters:
             - pkg: github.com/shelflife/shelflife/views
             - pkg: github.com/shelflife/shelflife/web
         supports-know-no-product:
-          files: ["**/internal/**", "!**/internal/app/**", "!**/internal/*test/**", "!$test"]
+          files: ["**/internal/**", "!**/cmd/**", "!**/internal/testkit/notifytest/**", "!$test"]
           deny:
             - pkg: github.com/shelflife/shelflife/cachesvc
             - pkg: github.com/shelflife/shelflife/catalog
@@ -99,16 +102,16 @@ linters:
           deny:
             - pkg: github.com/labstack/echo
         only-commands-wire:
-          files: ["!**/cmd/**", "!**/internal/apptest/**", "!$test"]
+          files: ["!**/cmd/**"]
           deny:
-            - pkg: github.com/shelflife/shelflife/internal/app
+            - pkg: github.com/shelflife/shelflife/cmd
 
   exclusions:
     generated: strict
     presets: [std-error-handling]
     rules:
       # Tests, the demo's rogue caller and the lab's other strategies do delete.
-      - path: _test\.go$|^internal/(testserver|.*test)/|^internal/embedredis/rogue\.go$|^cmd/lab/
+      - path: _test\.go$|^internal/testkit/|^cmd/internal/apptest/|^internal/embedredis/rogue\.go$|^cmd/lab/
         linters: [forbidigo]
 
 formatters:

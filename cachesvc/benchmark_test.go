@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 type rawCodec struct{}

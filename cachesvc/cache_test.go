@@ -11,8 +11,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/cachetest"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestEachTierAnswersInTurn(t *testing.T) {

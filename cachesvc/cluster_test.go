@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestCluster(t *testing.T) {

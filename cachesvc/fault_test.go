@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/cachetest"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestALateRedisIsNotWaitedFor(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
 )
 
 func shortLease(c *setup) {

@@ -11,8 +11,8 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/cachetest"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 type (

@@ -9,7 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
 )
 
 func TestALocalCopyEndsWithItsEntry(t *testing.T) {

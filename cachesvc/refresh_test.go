@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
 )
 
 // lastPart is within the last tenth of the tests' TTL.

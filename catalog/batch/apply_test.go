@@ -14,7 +14,7 @@ import (
 	"github.com/shelflife/shelflife/internal/audit"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/settings"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestApplyRecordsWhoWhenOldAndNew(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestUndoLeavesRowsEditedSince(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/publish"
-	"github.com/shelflife/shelflife/internal/cachetest"
 	"github.com/shelflife/shelflife/internal/database"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 var (

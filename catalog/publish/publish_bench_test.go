@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/catalog/publish"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 // BenchmarkPublishNow times 2,000 cached products at the default pace, from the

@@ -12,10 +12,10 @@ import (
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/catalog/publish"
-	"github.com/shelflife/shelflife/internal/cachetest"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/settings"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestMain(m *testing.M) { testserver.Main(m) }

@@ -13,7 +13,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/sheet/table"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/problem"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func (s shop) load(ctx context.Context, content string, load sheet.Load) (sheet.Loaded, error) {

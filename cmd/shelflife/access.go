@@ -8,8 +8,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/shelflife/shelflife/cmd/internal/app"
 	"github.com/shelflife/shelflife/internal/access"
-	"github.com/shelflife/shelflife/internal/app"
 )
 
 type userCommand struct {

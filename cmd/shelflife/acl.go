@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/shelflife/shelflife/internal/app"
+	"github.com/shelflife/shelflife/cmd/internal/app"
 	"github.com/shelflife/shelflife/monitor/redisacl"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/shelflife/shelflife/catalog"
-	"github.com/shelflife/shelflife/internal/app"
+	"github.com/shelflife/shelflife/cmd/internal/app"
 )
 
 // commandLine is the actor in history for what a command changes.

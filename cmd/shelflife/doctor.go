@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/shelflife/shelflife/internal/app"
+	"github.com/shelflife/shelflife/cmd/internal/app"
 )
 
 type doctorCommand struct {

@@ -7,7 +7,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sheet"
 	"github.com/shelflife/shelflife/catalog/sheet/command"
-	"github.com/shelflife/shelflife/internal/app"
+	"github.com/shelflife/shelflife/cmd/internal/app"
 )
 
 type importCommand struct {

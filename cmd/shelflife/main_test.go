@@ -14,8 +14,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/shelflife/shelflife/internal/apptest"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/cmd/internal/apptest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 // asCommand makes the test binary act as the command, which spares a build.

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"os"
 
-	"github.com/shelflife/shelflife/internal/app"
+	"github.com/shelflife/shelflife/cmd/internal/app"
 )
 
 type serveCommand struct {

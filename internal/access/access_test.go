@@ -14,7 +14,7 @@ import (
 	"github.com/shelflife/shelflife/internal/audit"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/problem"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 const password = "correct horse"

@@ -12,7 +12,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/shelflife/shelflife/internal/database"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 const addLease = "INSERT INTO shelflife_job_leases VALUES ('job', ?, NOW())"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/joblease"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestMain(m *testing.M) { testserver.Main(m) }

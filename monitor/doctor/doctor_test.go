@@ -7,7 +7,7 @@ import (
 
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/redisconn"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/doctor"
 	"github.com/shelflife/shelflife/monitor/redisacl"
 )

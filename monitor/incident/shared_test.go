@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/shelflife/shelflife/internal/database"
-	"github.com/shelflife/shelflife/internal/notifytest"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/notifytest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/notify"
 )

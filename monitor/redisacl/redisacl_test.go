@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/redisacl"
 )
 

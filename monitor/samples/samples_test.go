@@ -8,7 +8,7 @@ import (
 
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/internal/database"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/metrics"
 )
 

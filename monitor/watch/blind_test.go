@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/redisacl"
 	"github.com/shelflife/shelflife/monitor/watch"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/internal/embedredis"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/redisacl"
 	"github.com/shelflife/shelflife/monitor/watch"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/watch"
 )
 

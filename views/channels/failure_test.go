@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/notify"
 	"github.com/shelflife/shelflife/views/channels"
 )

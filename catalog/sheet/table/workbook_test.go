@@ -11,7 +11,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/sheet/table"
 	"github.com/shelflife/shelflife/internal/problem"
-	"github.com/shelflife/shelflife/internal/testserver"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func workbook(t testing.TB, fill func(book *excelize.File)) string {

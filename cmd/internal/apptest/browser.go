@@ -1,0 +1,123 @@
+package apptest
+
+import (
+	"context"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
+	"github.com/shelflife/shelflife/views/locales"
+)
+
+// Browser is a tab in headless Chromium. It accepts every confirmation, and
+// fails the test if a script throws or the content security policy is broken.
+type Browser struct {
+	// Printer says what the page should say, in the browser's language.
+	i18n.Printer
+	// Tab is for chromedp's own actions.
+	Tab context.Context
+
+	t    testing.TB
+	base string
+}
+
+// Browse starts Chromium in the given language, and signs in as the user named
+// after role.
+func (i *Instance) Browse(role access.Role, lang i18n.Lang) *Browser {
+	i.t.Helper()
+	i.addUser(role)
+	b := OpenBrowser(i.t, i.ConsoleListenerURL(), lang)
+	b.Visit("/sign-in?next=/account")
+	b.Type("[name=name]", string(role))
+	b.Type("[name=password]", Password)
+	b.Follow("button.primary")
+	return b
+}
+
+// OpenBrowser starts Chromium for the console at baseURL.
+func OpenBrowser(t testing.TB, baseURL string, lang i18n.Lang) *Browser {
+	t.Helper()
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(testserver.Program(t, "SHELFLIFE_TEST_CHROMIUM", "chromium", "chromium-browser", "google-chrome")),
+		chromedp.DisableGPU,
+		chromedp.WSURLReadTimeout(testserver.Patience),
+		chromedp.Flag("accept-lang", lang.Tag().String()),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+	})
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // it will not start as root otherwise
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(stop)
+
+	translations, err := i18n.Load(locales.Files)
+	testserver.Must(t, err)
+	root := &Browser{Printer: translations.Printer(lang), Tab: allocator, t: t, base: baseURL}
+	return root.NewTab()
+}
+
+// NewTab opens another tab, which shares the sign-in.
+func (b *Browser) NewTab() *Browser {
+	b.t.Helper()
+	tab := *b
+	var closeTab context.CancelFunc
+	tab.Tab, closeTab = chromedp.NewContext(b.Tab)
+	var listeners sync.WaitGroup
+	b.t.Cleanup(func() {
+		closeTab()
+		listeners.Wait()
+	})
+	// The first action owns the browser, so it must not have Do's deadline.
+	testserver.Must(b.t, chromedp.Do(tab.Tab))
+
+	messages, dialogs := chromedp.Console(tab.Tab), chromedp.Events(tab.Tab, page.JavascriptDialogOpening)
+	listeners.Go(func() {
+		for message, err := range messages {
+			if err == nil && (message.IsException() || message.Source == "security") {
+				b.t.Errorf("the page reported: %s", message)
+			}
+		}
+	})
+	listeners.Go(func() {
+		for range dialogs {
+			_, _ = chromedp.Call(tab.Tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+		}
+	})
+	tab.Desktop()
+	return &tab
+}
+
+// Do runs chromedp actions, and fails the test if one fails or hangs.
+func (b *Browser) Do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	run(b, chromedp.Steps(actions...))
+}
+
+func run[T any](b *Browser, action chromedp.Action[T]) T {
+	b.t.Helper()
+	value, err := try(b, action)
+	testserver.Must(b.t, err)
+	return value
+}
+
+func try[T any](b *Browser, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(b.Tab, testserver.Patience)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+// Desktop gives the tab a laptop's screen, which is how it starts.
+func (b *Browser) Desktop() { b.Do(chromedp.EmulateViewport(1360, 860)) }
+
+// Phone gives the tab a phone's screen.
+func (b *Browser) Phone() { b.Do(chromedp.EmulateViewport(390, 800)) }
