@@ -102,7 +102,7 @@ linters:
           deny:
             - pkg: github.com/labstack/echo
         only-commands-wire:
-          files: ["!**/cmd/**"]
+          files: ["!**/cmd/**", "!**/catalog/sheet/command/**"] # deprecated, and forwards to cmd/sheetcli
           deny:
             - pkg: github.com/shelflife/shelflife/cmd
 

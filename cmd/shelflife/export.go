@@ -5,8 +5,8 @@ import (
 	"log/slog"
 
 	"github.com/shelflife/shelflife/catalog"
-	"github.com/shelflife/shelflife/catalog/sheet/command"
 	"github.com/shelflife/shelflife/cmd/internal/app"
+	"github.com/shelflife/shelflife/cmd/sheetcli"
 )
 
 type exportCommand struct {
@@ -28,7 +28,7 @@ func (c *exportCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	defer db.Close()
-	return command.Export{
+	return sheetcli.Export{
 		Path: c.File, Format: c.Format, BatchID: c.Batch,
 		Filter: catalog.Filter{Search: c.Search, Anywhere: c.Anywhere, Status: catalog.Status(c.Status), CampaignTag: c.Tag, FlashSale: c.FlashSale},
 	}.Run(ctx, db, terminal(), log)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sheet"
-	"github.com/shelflife/shelflife/catalog/sheet/command"
 	"github.com/shelflife/shelflife/cmd/internal/app"
+	"github.com/shelflife/shelflife/cmd/sheetcli"
 )
 
 type importCommand struct {
@@ -64,7 +64,7 @@ func (c *importCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	defer db.Close()
-	return command.Import{
+	return sheetcli.Import{
 		Path: c.File, Choices: choices, Actor: commandLine, Note: c.Note, StartsAt: c.StartsAt, EndsAt: c.EndsAt,
 		Options: batch.Options{Confirm: c.Confirm, SkipErrors: c.SkipErrors, PublishNow: c.PublishNow},
 		DryRun:  c.DryRun, Draft: c.Draft, Yes: c.Yes, ProblemsPath: c.Problems,

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/shelflife/shelflife/catalog/sheet/command"
+	"github.com/shelflife/shelflife/cmd/sheetcli"
 )
 
 type sheetCommands struct {
@@ -13,7 +13,7 @@ type sheetCommands struct {
 	Export exportCommand `cmd:"" help:"Write products to a CSV or XLSX file."`
 }
 
-func terminal() command.Terminal {
+func terminal() sheetcli.Terminal {
 	attended := term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) //nolint:gosec // descriptors are small
-	return command.Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Attended: attended}
+	return sheetcli.Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Attended: attended}
 }

@@ -1,6 +1,6 @@
-// Package command is import and export as a terminal sees them: what is
+// Package sheetcli runs `shelflife import` and `shelflife export`: what is
 // printed, what is asked, and which files are written.
-package command
+package sheetcli
 
 import (
 	"bufio"
@@ -68,8 +68,8 @@ func (i Import) Run(ctx context.Context, db *database.DB, terminal Terminal, log
 	r := importRun{Import: i, Terminal: terminal, batches: batch.NewStore(db, func() settings.Settings { return shop }, log)}
 	defer r.batches.Close(ctx)
 	r.importer = sheet.NewImporter(catalog.NewStore(db), r.batches)
-	if r.spec, err = i.describe(shop); err != nil {
-		return inFlags(err)
+	if r.spec, err = i.batchSpec(shop); err != nil {
+		return withFlagNames(err)
 	}
 	content, size := terminal.In, int64(-1)
 	if i.Path != Stream {
@@ -83,12 +83,12 @@ func (i Import) Run(ctx context.Context, db *database.DB, terminal Terminal, log
 		}
 	}
 	if i.Choices.Purpose == sheet.Upsert && !i.Draft {
-		return inFlags(r.load(ctx, content, size))
+		return withFlagNames(r.load(ctx, content, size))
 	}
-	return inFlags(r.oneBatch(ctx, content))
+	return withFlagNames(r.importBatch(ctx, content))
 }
 
-func (i Import) describe(shop settings.Settings) (batch.Spec, error) {
+func (i Import) batchSpec(shop settings.Settings) (batch.Spec, error) {
 	spec := batch.Spec{Actor: i.Actor, Note: i.Note}
 	if i.Note == "" && i.Path != Stream {
 		spec.Note = sheet.NoteFor(filepath.Base(i.Path))
@@ -103,7 +103,7 @@ func (i Import) describe(shop settings.Settings) (batch.Spec, error) {
 	return spec, nil
 }
 
-func (r importRun) oneBatch(ctx context.Context, content io.Reader) error {
+func (r importRun) importBatch(ctx context.Context, content io.Reader) error {
 	draft, layout, err := r.importer.Stage(ctx, content, r.Choices, r.spec)
 	if err != nil {
 		return err
@@ -117,19 +117,19 @@ func (r importRun) oneBatch(ctx context.Context, content io.Reader) error {
 	if err == nil {
 		_, err = r.batches.Vet(ctx, draft, r.Options)
 	}
-	if err != nil || r.DryRun || draft.Total() == 0 || !r.agreed(ctx) {
+	if err != nil || r.DryRun || draft.Total() == 0 || !r.askToApply(ctx) {
 		fmt.Fprintln(r.Out, "Nothing was changed.")
-		return errors.Join(advise(err), r.batches.Discard(context.WithoutCancel(ctx), draft.ID))
+		return errors.Join(withFlagHint(err), r.batches.Discard(context.WithoutCancel(ctx), draft.ID))
 	}
 	applied, err := r.batches.ApplyOrDiscard(ctx, draft.ID, r.Options)
 	if err != nil {
-		return advise(err)
+		return withFlagHint(err)
 	}
 	fmt.Fprintf(r.Out, "Applied as batch %d. Its page in the console says when customers will see it.\n", applied.ID)
 	return nil
 }
 
-func (r importRun) agreed(ctx context.Context) bool {
+func (r importRun) askToApply(ctx context.Context) bool {
 	if r.Yes || !r.Attended {
 		return true
 	}

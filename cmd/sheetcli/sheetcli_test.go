@@ -1,4 +1,4 @@
-package command_test
+package sheetcli_test
 
 import (
 	"os"
@@ -9,7 +9,7 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sheet"
-	"github.com/shelflife/shelflife/catalog/sheet/command"
+	"github.com/shelflife/shelflife/cmd/sheetcli"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
@@ -30,17 +30,17 @@ var upsert = sheet.Choices{Purpose: sheet.Upsert, Currency: "CNY"}
 func newSession(t *testing.T) *session {
 	t.Helper()
 	s := &session{t: t, db: testserver.SQLite(t), dir: t.TempDir()}
-	s.importFile("sku,name,price\nA,Mug,10\nB,Cup,10\n", command.Import{Choices: upsert}, "2 created", "Applied as batch 1.")
+	s.importFile("sku,name,price\nA,Mug,10\nB,Cup,10\n", sheetcli.Import{Choices: upsert}, "2 created", "Applied as batch 1.")
 	return s
 }
 
 // importFile runs the command, and expects each text among its output and its error.
-func (s *session) importFile(content string, run command.Import, texts ...string) {
+func (s *session) importFile(content string, run sheetcli.Import, texts ...string) {
 	s.t.Helper()
 	run.Path, run.Actor = filepath.Join(s.dir, "prices.csv"), "test"
 	testserver.Must(s.t, os.WriteFile(run.Path, []byte(content), 0o600))
 	var out strings.Builder
-	terminal := command.Terminal{In: strings.NewReader(s.answer), Out: &out, Err: &out, Attended: s.answer != ""}
+	terminal := sheetcli.Terminal{In: strings.NewReader(s.answer), Out: &out, Err: &out, Attended: s.answer != ""}
 	if err := run.Run(s.t.Context(), s.db, terminal, testserver.Logger(s.t)); err != nil {
 		out.WriteString("failed: " + err.Error())
 	}
@@ -63,13 +63,13 @@ func TestImportPreviewsAndThenApplies(t *testing.T) {
 	t.Parallel()
 	s := newSession(t)
 	const file = "货号,名称,售价\nA,杯,11\n"
-	s.importFile(file, command.Import{DryRun: true}, "sku (from 货号)", "Not read: 名称", "A: 10.00 -> 11.00 CNY (+10.0%)", "Nothing was changed.")
-	s.importFile(file, command.Import{Draft: true}, "/batches/3")
+	s.importFile(file, sheetcli.Import{DryRun: true}, "sku (from 货号)", "Not read: 名称", "A: 10.00 -> 11.00 CNY (+10.0%)", "Nothing was changed.")
+	s.importFile(file, sheetcli.Import{Draft: true}, "/batches/3")
 	s.answer = "\n"
-	s.importFile(file, command.Import{}, "Apply? [y/N] Nothing was changed.")
+	s.importFile(file, sheetcli.Import{}, "Apply? [y/N] Nothing was changed.")
 	s.expectPrice("10.00")
 	s.answer = "Y\n"
-	s.importFile(file, command.Import{}, "Applied as batch")
+	s.importFile(file, sheetcli.Import{}, "Applied as batch")
 	s.expectPrice("11.00")
 }
 
@@ -79,7 +79,7 @@ func TestARefusalNamesTheFlagThatGetsPastIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newSession(t)
-			run := command.Import{Choices: choices, ProblemsPath: filepath.Join(s.dir, "problems.csv")}
+			run := sheetcli.Import{Choices: choices, ProblemsPath: filepath.Join(s.dir, "problems.csv")}
 			s.importFile("sku,price,old price\nA,1,2\n", run, "failed: --price-column: Several columns hold prices")
 
 			const file = "sku,price\nA,0\nB,\x1b[2J\n"
@@ -105,21 +105,21 @@ func TestExportFollowsTheExtensionAndSparesTheLastGoodFile(t *testing.T) {
 	s := newSession(t)
 	path := filepath.Join(s.dir, "all.XLSX")
 	var out strings.Builder
-	export := func(run command.Export) error {
-		return run.Run(t.Context(), s.db, command.Terminal{Out: &out}, testserver.Logger(t))
+	export := func(run sheetcli.Export) error {
+		return run.Run(t.Context(), s.db, sheetcli.Terminal{Out: &out}, testserver.Logger(t))
 	}
-	testserver.Must(t, export(command.Export{Path: path}))
-	if err := export(command.Export{Path: path, BatchID: 99}); err == nil {
+	testserver.Must(t, export(sheetcli.Export{Path: path}))
+	if err := export(sheetcli.Export{Path: path, BatchID: 99}); err == nil {
 		t.Error("a batch that does not exist was exported")
 	}
 	workbook, err := os.ReadFile(path)
 	if err != nil || !strings.HasPrefix(string(workbook), "PK") {
 		t.Fatalf("not a workbook: %.20q, %v", workbook, err)
 	}
-	s.importFile(string(workbook), command.Import{}, "2 unchanged", "Nothing was changed.")
+	s.importFile(string(workbook), sheetcli.Import{}, "2 unchanged", "Nothing was changed.")
 
 	out.Reset()
-	testserver.Must(t, export(command.Export{Path: command.Stream, Filter: catalog.Filter{Search: "cup"}}))
+	testserver.Must(t, export(sheetcli.Export{Path: sheetcli.Stream, Filter: catalog.Filter{Search: "cup"}}))
 	if _, rows, _ := strings.Cut(out.String(), "\n"); rows != "2,B,Cup,10.00,CNY,,,0,false,on_sale,,{}\n" {
 		t.Errorf("exported %q", rows)
 	}

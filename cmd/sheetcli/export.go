@@ -1,4 +1,4 @@
-package command
+package sheetcli
 
 import (
 	"context"
@@ -29,7 +29,7 @@ type Export struct {
 func (e Export) Run(ctx context.Context, db *database.DB, terminal Terminal, log *slog.Logger) error {
 	format, err := table.ParseFormat(e.Format)
 	if err != nil {
-		return inFlags(err)
+		return withFlagNames(err)
 	}
 	if e.Format == "" {
 		format = formatOf(e.Path)

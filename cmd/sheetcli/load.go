@@ -1,4 +1,4 @@
-package command
+package sheetcli
 
 import (
 	"context"
@@ -24,7 +24,7 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 	printLayout(r.Out, file.Layout)
 
 	progress := newProgress(r.Terminal, size)
-	listed := objectionList{out: r.Out}
+	listed := problemList{out: r.Out}
 	var loaded sheet.Loaded
 	err = r.withProblemFile(file.Layout, func(save func(batch.Row, []string) error) (err error) {
 		loaded, err = r.importer.Load(ctx, file, sheet.Load{
@@ -43,10 +43,10 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 	if loaded.Line > 0 {
 		printCounts(r.Out, loaded.Counts)
 	}
-	return r.conclude(ctx, loaded, err)
+	return r.reportLoad(ctx, loaded, err)
 }
 
-func (r importRun) conclude(ctx context.Context, loaded sheet.Loaded, err error) error {
+func (r importRun) reportLoad(ctx context.Context, loaded sheet.Loaded, err error) error {
 	switch count := len(loaded.Batches); {
 	case count == 0 && ctx.Err() == nil:
 		fmt.Fprintln(r.Out, "Nothing was changed.")
@@ -65,7 +65,7 @@ func (r importRun) conclude(ctx context.Context, loaded sheet.Loaded, err error)
 	case err == nil && r.DryRun && loaded.Guarded > 0 && !r.Options.Confirm:
 		return errUnconfirmed(loaded.Guarded)
 	}
-	return advise(err)
+	return withFlagHint(err)
 }
 
 // withProblemFile gives work a way to save problem rows, and keeps those that it

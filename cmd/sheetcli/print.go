@@ -1,4 +1,4 @@
-package command
+package sheetcli
 
 import (
 	"context"
@@ -15,12 +15,12 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-// mostListed is how many changes, and how many problems, are printed.
-const mostListed = 20
+// maxListed is how many changes, and how many problems, are printed.
+const maxListed = 20
 
 var english = new(i18n.Catalog).Printer(i18n.English)
 
-// printable keeps a file's text from steering the terminal.
+// printable removes control characters, so that a file cannot send escape codes to the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
@@ -49,7 +49,7 @@ func printLayout(out io.Writer, layout sheet.Layout) {
 }
 
 func (r importRun) printPreview(ctx context.Context, draft batch.Batch) error {
-	changes, err := r.batches.Rows(ctx, draft.ID, batch.RowFilter{Outcomes: batch.Effective()}, 0, mostListed)
+	changes, err := r.batches.Rows(ctx, draft.ID, batch.RowFilter{Outcomes: batch.Effective()}, 0, maxListed)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (r importRun) printPreview(ctx context.Context, draft batch.Batch) error {
 	if more := draft.Total() - len(changes); more > 0 {
 		fmt.Fprintf(r.Out, "  and %d more\n", more)
 	}
-	listed := objectionList{out: r.Out}
+	listed := problemList{out: r.Out}
 	for row, err := range r.importer.Objections(ctx, draft.ID, draft.Guarded > 0 && !r.Options.Confirm) {
 		if err != nil {
 			return err
@@ -86,21 +86,21 @@ func describeChange(row batch.Row) string {
 	return strings.Join(changes, ", ")
 }
 
-// objectionList prints the first rows that are faulty or unconfirmed, and counts the rest.
-type objectionList struct {
+// problemList prints the first rows that are faulty or unconfirmed, and counts the rest.
+type problemList struct {
 	out   io.Writer
 	count int
 }
 
-func (l *objectionList) add(row batch.Row) {
-	if l.count++; l.count <= mostListed {
+func (l *problemList) add(row batch.Row) {
+	if l.count++; l.count <= maxListed {
 		fmt.Fprintln(l.out, printable(fmt.Sprintf("Line %d: %s", row.Line, sheet.Explain(row, english))))
 	}
 }
 
-func (l *objectionList) finish() {
-	if l.count > mostListed {
-		fmt.Fprintf(l.out, "And %d more lines; --problems FILE saves the faulty ones.\n", l.count-mostListed)
+func (l *problemList) finish() {
+	if l.count > maxListed {
+		fmt.Fprintf(l.out, "And %d more lines; --problems FILE saves the faulty ones.\n", l.count-maxListed)
 	}
 }
 
@@ -112,8 +112,8 @@ func printCounts(out io.Writer, counts batch.Counts) {
 	}
 }
 
-// advise replaces a refusal, whose rows have been printed, with the way past it.
-func advise(err error) error {
+// withFlagHint replaces a refusal, whose rows have been printed, with the flag that overrides it.
+func withFlagHint(err error) error {
 	refusal, refused := errors.AsType[*batch.Refusal](err)
 	switch {
 	case !refused:
@@ -135,8 +135,8 @@ func errUnconfirmed(rows int) error {
 	return fmt.Errorf("prices that need confirmation: %d; if they are right, add --confirm", rows)
 }
 
-// inFlags names the flag at fault, where a problem names a form's field.
-func inFlags(err error) error {
+// withFlagNames names the flag at fault, where a problem names a form's field.
+func withFlagNames(err error) error {
 	var worded []error
 	for _, p := range problem.All(err) {
 		if p.Field != "" {
