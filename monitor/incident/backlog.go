@@ -5,83 +5,83 @@ import (
 	"time"
 )
 
-// A note is what one instance heard of one group, between two times.
-type note struct {
+// An observation is what one instance saw of one group, from first to last.
+type observation struct {
 	group
 	seq         int64
 	first, last time.Time
-	// count is zero when the note only names callers.
+	// count is zero when the observation only names callers.
 	count int64
-	// holds is set on a condition that had not ended at last.
-	holds    bool
+	// firing is set on a condition that had not ended at last.
+	firing   bool
 	evidence Evidence
 }
 
-// A receipt is the outcome of one attempt to send a message.
-type receipt struct {
+// A sendResult is the outcome of one attempt to send a message.
+type sendResult struct {
 	// The group and firstAt find the incident, which may have no id yet.
 	group
-	firstAt  time.Time
-	told     told
-	delivery Delivery
+	firstAt      time.Time
+	notification notification
+	delivery     Delivery
 }
 
-// maxBacklog bounds notes, and receipts. A burst takes one note however long
-// it lasts, so this is days of trouble without a database.
+// maxBacklog bounds each list of a backlog. A burst takes one observation however
+// long it lasts, so this is enough for days without a database.
 const maxBacklog = 5000
 
 // A backlog is what an instance has yet to commit.
 type backlog struct {
-	notes    []note
-	receipts []receipt
+	observations []observation
+	results      []sendResult
 }
 
-func (b *backlog) empty() bool { return len(b.notes) == 0 && len(b.receipts) == 0 }
+func (b *backlog) empty() bool { return len(b.observations) == 0 && len(b.results) == 0 }
 
-// addNote merges n into the latest note of its group, if that is the same
-// burst of events or the same spell of a condition.
-func (b *backlog) addNote(n note) {
-	for i, earlier := range slices.Backward(b.notes) {
-		if earlier.group != n.group {
+// addObservation merges o into the latest observation of its group, if both
+// belong to one burst of events or one period of a condition.
+func (b *backlog) addObservation(o observation) {
+	for i, earlier := range slices.Backward(b.observations) {
+		if earlier.group != o.group {
 			continue
 		}
 		switch {
-		case earlier.seq == n.seq:
-			b.notes[i] = n
+		case earlier.seq == o.seq:
+			b.observations[i] = o
 			return
-		case !n.kind.IsCondition() && n.first.Sub(earlier.last) <= Quiet && (earlier.count > 0 || n.count == 0):
-			earlier.evidence.add(n.evidence)
-			if n.count > 0 {
-				earlier.count, earlier.last = earlier.count+n.count, n.last
+		case !o.kind.IsCondition() && o.first.Sub(earlier.last) <= Quiet && (earlier.count > 0 || o.count == 0):
+			earlier.evidence.add(o.evidence)
+			if o.count > 0 {
+				earlier.count, earlier.last = earlier.count+o.count, o.last
 			}
-			b.notes[i] = earlier
+			b.observations[i] = earlier
 			return
 		}
 		break
 	}
-	b.notes = append(b.notes[max(0, len(b.notes)+1-maxBacklog):], n)
+	b.observations = append(b.observations[max(0, len(b.observations)+1-maxBacklog):], o)
 }
 
-// addReceipt merges r with any earlier attempts at the same message.
-func (b *backlog) addReceipt(r receipt) {
-	same := slices.IndexFunc(b.receipts, func(earlier receipt) bool {
+// addResult merges r with any earlier attempts at the same message.
+func (b *backlog) addResult(r sendResult) {
+	same := slices.IndexFunc(b.results, func(earlier sendResult) bool {
 		return earlier.delivery.MessageID == r.delivery.MessageID
 	})
 	if same >= 0 {
-		r.delivery.Attempts += b.receipts[same].delivery.Attempts
-		b.receipts = slices.Delete(b.receipts, same, same+1)
+		r.delivery.Attempts += b.results[same].delivery.Attempts
+		b.results = slices.Delete(b.results, same, same+1)
 	}
-	b.receipts = append(b.receipts[max(0, len(b.receipts)+1-maxBacklog):], r)
+	b.results = append(b.results[max(0, len(b.results)+1-maxBacklog):], r)
 }
 
 // then returns a new backlog: b, followed by later.
 func (b *backlog) then(later backlog) backlog {
-	both := backlog{notes: slices.Clone(b.notes), receipts: slices.Clone(b.receipts)}
-	for _, n := range later.notes {
-		both.addNote(n)
+	both := backlog{observations: slices.Clone(b.observations), results: slices.Clone(b.results)}
+	for _, o := range later.observations {
+		both.addObservation(o)
 	}
-	for _, r := range later.receipts {
-		both.addReceipt(r)
+	for _, r := range later.results {
+		both.addResult(r)
 	}
 	return both
 }

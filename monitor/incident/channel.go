@@ -23,8 +23,8 @@ type Channel struct {
 	MinSeverity Severity
 	Lang        i18n.Lang
 	Paused      bool
-	// Since is when the channel was added, or last resumed. It hears of no
-	// incident that was over by then.
+	// Since is when the channel was added, or last resumed. It gets no message
+	// about an incident that had ended by then.
 	Since time.Time
 }
 

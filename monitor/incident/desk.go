@@ -20,78 +20,80 @@ type Config struct {
 	// Zone returns the time zone for messages. Nil means UTC.
 	Zone func() *time.Location
 	Log  *slog.Logger
-	// OnOpened, if set, hears of each incident on the one instance that stored it.
+	// OnOpened, if set, is called for each new incident, on the instance that stored it.
 	OnOpened func(Incident)
-	// OnDelivery, if set, hears of each attempt to send; err is nil on success.
+	// OnDelivery, if set, is called after each attempt to send; err is nil on success.
 	OnDelivery func(kind notify.Kind, err error)
 }
 
 // Desk takes one instance's reports. Its methods are safe for concurrent use,
 // and those that take reports do no I/O. Nothing is stored or sent until Run.
 type Desk struct {
-	config  Config
-	ledger  ledger
-	self    reporter
-	courier *courier
-	wake    chan struct{}
-	refresh chan chan struct{}
+	config     Config
+	backend    backend
+	self       instance
+	dispatcher *dispatcher
+	wake       chan struct{}
+	refresh    chan chan struct{}
 
 	mu sync.Mutex
-	// The incidents as this instance knows them are committed, then saving, then heard.
-	committed book
+	// This instance's view is committed, with saving and then pending applied.
+	committed snapshot
 	saving    backlog
-	heard     backlog
-	holding   map[group]note
+	pending   backlog
+	firing    map[group]observation
 	seq       int64
 }
 
-func newDesk(ledger ledger, config Config) *Desk {
+func newDesk(backend backend, config Config) *Desk {
 	d := &Desk{
 		config:  config,
-		ledger:  ledger,
-		self:    reporter{id: rand.Text()[:10], started: ledger.now()},
+		backend: backend,
+		self:    instance{id: rand.Text()[:10], started: backend.now()},
 		wake:    make(chan struct{}, 1),
 		refresh: make(chan chan struct{}),
-		holding: map[group]note{},
+		firing:  map[group]observation{},
 	}
-	d.courier = newCourier(config, ledger.now, d.takeReceipt)
+	d.dispatcher = newDispatcher(config, backend.now, d.recordResult)
 	return d
 }
 
 // Report records events: any Kind that is not a condition.
 func (d *Desk) Report(report Report) {
 	report.Scope, report.Count = "", max(report.Count, 1)
-	d.hear(func() { d.heard.addNote(d.newNote(report)) })
+	d.update(func() { d.pending.addObservation(d.newObservation(report)) })
 }
 
 // attribute adds callers, found after the events, to the open incident of that
 // kind. If there is none, it does nothing.
 func (d *Desk) attribute(kind Kind, callers ...Caller) {
-	d.hear(func() { d.heard.addNote(d.newNote(Report{Kind: kind, Evidence: Evidence{Callers: callers}})) })
+	d.update(func() {
+		d.pending.addObservation(d.newObservation(Report{Kind: kind, Evidence: Evidence{Callers: callers}}))
+	})
 }
 
 // Begin records that a condition holds, until End. Calling it again meanwhile
 // replaces the evidence.
 func (d *Desk) Begin(report Report) {
 	report.Count = 1
-	d.hear(func() {
-		n := d.newNote(report)
-		if held, ok := d.holding[n.group]; ok {
-			n.seq, n.first = held.seq, held.first
+	d.update(func() {
+		o := d.newObservation(report)
+		if held, ok := d.firing[o.group]; ok {
+			o.seq, o.first = held.seq, held.first
 		}
-		n.holds = true
-		d.holding[n.group] = n
-		d.heard.addNote(n)
+		o.firing = true
+		d.firing[o.group] = o
+		d.pending.addObservation(o)
 	})
 }
 
 // End records that a condition no longer holds. If it had not begun, End does nothing.
 func (d *Desk) End(kind Kind, scope string) {
-	d.hear(func() {
-		if n, ok := d.holding[group{kind, printable(scope)}]; ok {
-			delete(d.holding, n.group)
-			n.last, n.holds = d.ledger.now(), false
-			d.heard.addNote(n)
+	d.update(func() {
+		if o, ok := d.firing[group{kind, printable(scope)}]; ok {
+			delete(d.firing, o.group)
+			o.last, o.firing = d.backend.now(), false
+			d.pending.addObservation(o)
 		}
 	})
 }
@@ -101,21 +103,21 @@ func (d *Desk) End(kind Kind, scope string) {
 // be stored yet has no ID.
 func (d *Desk) Active() []Incident { return d.view().active() }
 
-func (d *Desk) newNote(report Report) note {
+func (d *Desk) newObservation(report Report) observation {
 	d.seq++
-	now := d.ledger.now()
-	return note{
+	now := d.backend.now()
+	return observation{
 		group: group{report.Kind, printable(report.Scope)}, seq: d.seq, count: report.Count,
-		first: now.Add(-report.Age).Truncate(time.Microsecond), last: now, evidence: report.tidied(),
+		first: now.Add(-report.Age).Truncate(time.Microsecond), last: now, evidence: report.sanitized(),
 	}
 }
 
-func (d *Desk) takeReceipt(r receipt) {
-	d.hear(func() { d.heard.addReceipt(r) })
+func (d *Desk) recordResult(r sendResult) {
+	d.update(func() { d.pending.addResult(r) })
 }
 
-// hear makes a change under the lock, and has it committed soon.
-func (d *Desk) hear(change func()) {
+// update makes a change under the lock, and asks for a commit.
+func (d *Desk) update(change func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	change()
@@ -125,9 +127,9 @@ func (d *Desk) hear(change func()) {
 	}
 }
 
-func (d *Desk) view() book {
+func (d *Desk) view() snapshot {
 	d.mu.Lock()
-	committed, uncommitted := d.committed, d.saving.then(d.heard)
+	committed, uncommitted := d.committed, d.saving.then(d.pending)
 	d.mu.Unlock()
-	return committed.with(uncommitted, d.self, d.ledger.now())
+	return committed.with(uncommitted, d.self, d.backend.now())
 }

@@ -9,15 +9,15 @@ const (
 	// Quiet is how long events must stay away for their incident to end. It is
 	// longer than an entry lives by default, so the cache has healed by then.
 	Quiet = 5 * time.Minute
-	// relapse is how soon a condition must return to count as the same incident.
-	relapse = time.Minute
-	// An instance repeats every renewal that a condition holds. After lapse
-	// without a word, it is taken to have died.
-	renewal = 10 * time.Second
-	lapse   = 3 * renewal
+	// flapWindow is how soon a condition must return to count as the same incident.
+	flapWindow = time.Minute
+	// An instance confirms each firing condition every heartbeatEvery. After
+	// heartbeatTimeout without that, the instance is taken to have died.
+	heartbeatEvery   = 10 * time.Second
+	heartbeatTimeout = 3 * heartbeatEvery
 )
 
-// Incident is one burst of events, or one spell of a condition.
+// Incident is one burst of events, or one period of a condition.
 type Incident struct {
 	ID    int64
 	Kind  Kind
@@ -36,10 +36,10 @@ type Incident struct {
 	// Trace is the latest trace that was started from this incident.
 	Trace Trace `gorm:"serializer:json"`
 
-	// Witnesses holds each reporting instance's own account.
-	Witnesses map[string]witness `gorm:"serializer:json"`
-	// Told holds the last message that each channel accepted.
-	Told map[int64]told `gorm:"serializer:json"`
+	// Witnesses holds each reporting instance's own count.
+	Witnesses map[string]tally `gorm:"serializer:json"`
+	// Told is the notification log: the last message that each channel accepted.
+	Told map[int64]notification `gorm:"serializer:json"`
 	// Closed is set once it is resolved and no channel is owed a message.
 	Closed bool
 }
@@ -74,84 +74,84 @@ func (i Incident) Unseen() bool {
 	return i.State() == Open
 }
 
-// A witness is one instance's account of an incident.
-type witness struct {
+// A tally is what one instance has reported of an incident.
+type tally struct {
 	Count int64     `json:"count"`
 	At    time.Time `json:"at"`
-	// Holds is set while the instance sees the condition.
-	Holds bool `json:"holds,omitempty"`
-	// Seq is the last note taken in, and SeqCount its count at the time. A note
-	// comes again, perhaps grown, when a commit's outcome was lost.
+	// Firing is set while the instance sees the condition.
+	Firing bool `json:"holds,omitempty"`
+	// Seq is the last observation merged, and SeqCount its count at the time. If a
+	// commit times out but succeeds, the observation comes again, perhaps larger.
 	Seq      int64 `json:"seq"`
 	SeqCount int64 `json:"seq_count"`
 }
 
-// reporter is one run of one instance.
-type reporter struct {
+// An instance is one run of one process.
+type instance struct {
 	id      string
 	started time.Time
 }
 
-// covers reports whether a note belongs to this incident.
-func (i *Incident) covers(n note) bool {
-	if i.group() != n.group || n.last.Add(Quiet).Before(i.FirstAt) {
+// covers reports whether an observation belongs to this incident.
+func (i *Incident) covers(o observation) bool {
+	if i.group() != o.group || o.last.Add(Quiet).Before(i.FirstAt) {
 		return false
 	}
 	if i.Kind.IsCondition() {
-		return i.ResolvedAt == nil || n.first.Before(i.ResolvedAt.Add(relapse))
+		return i.ResolvedAt == nil || o.first.Before(i.ResolvedAt.Add(flapWindow))
 	}
 	if i.ResolvedAt != nil {
-		return !n.first.After(*i.ResolvedAt)
+		return !o.first.After(*i.ResolvedAt)
 	}
-	return !n.first.After(i.endsAt())
+	return !o.first.After(i.endsAt())
 }
 
-// absorb takes in a note. Taking it in again changes nothing.
-func (i *Incident) absorb(n note, from reporter) {
-	i.add(n.evidence)
-	account, known := i.Witnesses[from.id]
-	if n.count == 0 || n.seq < account.Seq {
+// merge adds an observation. It is idempotent.
+func (i *Incident) merge(o observation, from instance) {
+	i.add(o.evidence)
+	own, known := i.Witnesses[from.id]
+	if o.count == 0 || o.seq < own.Seq {
 		return
 	}
 	if !known {
-		account.Count = i.countBefore(from.started)
+		own.Count = i.countBefore(from.started)
 	}
-	added := n.count
-	if n.seq == account.Seq {
-		added -= account.SeqCount
+	added := o.count
+	if o.seq == own.Seq {
+		added -= own.SeqCount
 	}
-	account = witness{Count: account.Count + added, At: n.last, Holds: n.holds, Seq: n.seq, SeqCount: n.count}
-	maps.DeleteFunc(i.Witnesses, func(_ string, w witness) bool { return n.last.Sub(w.At) > time.Hour })
-	i.Witnesses[from.id] = account
+	own = tally{Count: own.Count + added, At: o.last, Firing: o.firing, Seq: o.seq, SeqCount: o.count}
+	maps.DeleteFunc(i.Witnesses, func(_ string, t tally) bool { return o.last.Sub(t.At) > time.Hour })
+	i.Witnesses[from.id] = own
 
 	if i.Kind.seenByAll() {
-		i.Count = max(i.Count, account.Count)
+		i.Count = max(i.Count, own.Count)
 	} else {
 		i.Count += added
 	}
-	if n.first.Before(i.FirstAt) {
-		i.FirstAt = n.first
+	if o.first.Before(i.FirstAt) {
+		i.FirstAt = o.first
 	}
-	if n.last.After(i.LastAt) {
-		i.LastAt = n.last
+	if o.last.After(i.LastAt) {
+		i.LastAt = o.last
 	}
-	if i.ResolvedAt != nil && (n.holds || n.last.After(*i.ResolvedAt)) {
+	if i.ResolvedAt != nil && (o.firing || o.last.After(*i.ResolvedAt)) {
 		i.ResolvedAt, i.ResolvedBy, i.Closed = nil, "", false
 	}
 }
 
-// countBefore is what an instance that started at t cannot have seen.
+// countBefore returns how many events an instance that started at t has missed.
 func (i *Incident) countBefore(t time.Time) int64 {
 	var count int64
-	for _, account := range i.Witnesses {
-		if account.At.Before(t) {
-			count = max(count, account.Count)
+	for _, seen := range i.Witnesses {
+		if seen.At.Before(t) {
+			count = max(count, seen.Count)
 		}
 	}
 	return count
 }
 
-// endsAt is when the incident is over, unless more is heard of it.
+// endsAt is when the incident is over, unless more is reported.
 func (i *Incident) endsAt() time.Time {
 	end := i.LastAt
 	if !i.Kind.IsCondition() {
@@ -160,15 +160,15 @@ func (i *Incident) endsAt() time.Time {
 	if i.HealsBy.After(end) {
 		end = i.HealsBy
 	}
-	for _, account := range i.Witnesses {
-		if lapses := account.At.Add(lapse); account.Holds && lapses.After(end) {
-			end = lapses
+	for _, seen := range i.Witnesses {
+		if expiry := seen.At.Add(heartbeatTimeout); seen.Firing && expiry.After(end) {
+			end = expiry
 		}
 	}
 	return end
 }
 
-// A group is the trouble that at most one open incident stands for.
+// A group is the key by which reports are grouped. It has at most one open incident.
 type group struct {
 	kind  Kind
 	scope string

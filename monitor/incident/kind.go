@@ -1,11 +1,11 @@
-// Package incident groups reports of trouble into incidents, keeps them, and
-// sees that the people on call hear of each once.
+// Package incident groups reports of trouble into incidents, stores them, and
+// notifies each channel of each incident once.
 //
 // Sources hand a [Report] to their instance's [Desk], which never blocks them.
-// The Desk commits what it has heard to a [Store] that all instances share.
-// Each incident records what each channel has been told, so what is still owed
-// follows from the incidents themselves: they are the outbox. While the
-// database is away, a Desk works from its last copy of them.
+// The Desk commits reports to a [Store] that all instances share. Each incident
+// has a notification log, so the messages still owed follow from the incidents
+// themselves, and one instance, the leader, sends them. While the database is
+// down, a Desk works from its last snapshot.
 package incident
 
 import "slices"

@@ -22,10 +22,10 @@ const consoleURL = "https://console.shop.example"
 func alone(context.Context, string, time.Duration) bool { return true }
 
 // startDesk runs an instance's Desk until stop is called or the test ends.
-func startDesk(t testing.TB, db *database.DB, claim incident.Claim) (desk *incident.Desk, stop func()) {
+func startDesk(t testing.TB, db *database.DB, fallbackLease incident.Claim) (desk *incident.Desk, stop func()) {
 	t.Helper()
 	log := testserver.Logger(t)
-	desk = incident.NewDesk(incident.NewStore(db), joblease.New(db, log), claim, incident.Config{
+	desk = incident.NewDesk(incident.NewStore(db), joblease.New(db, log), fallbackLease, incident.Config{
 		Deployment: "shop-eu", ConsoleURL: consoleURL, Translations: &i18n.Catalog{}, Log: log,
 	})
 	ctx, cancel := context.WithCancel(t.Context())

@@ -7,37 +7,37 @@ import (
 )
 
 // NewMemoryDesk returns a Desk that groups and notifies with no database. It
-// forgets an incident once every channel has heard of its end.
+// forgets an incident once every channel has been sent its recovery.
 func NewMemoryDesk(channels []Channel, config Config) *Desk {
 	channels = slices.Clone(channels)
 	for i := range channels {
 		channels[i].ID = int64(i + 1)
 	}
-	return newDesk(&memoryLedger{book: book{channels: channels}}, config)
+	return newDesk(&memoryBackend{snapshot: snapshot{channels: channels}}, config)
 }
 
-type memoryLedger struct {
-	book   book
-	lastID int64
+type memoryBackend struct {
+	snapshot snapshot
+	lastID   int64
 }
 
-func (m *memoryLedger) commit(_ context.Context, heard backlog, from reporter) (book, []Incident, error) {
+func (m *memoryBackend) commit(_ context.Context, pending backlog, from instance) (snapshot, []Incident, error) {
 	now := m.now()
-	m.book = m.book.with(heard, from, now)
+	m.snapshot = m.snapshot.with(pending, from, now)
 	var opened []Incident
-	for i := range m.book.incidents {
-		if incident := &m.book.incidents[i]; incident.ID == 0 {
+	for i := range m.snapshot.incidents {
+		if incident := &m.snapshot.incidents[i]; incident.ID == 0 {
 			m.lastID++
 			incident.ID = m.lastID
 			opened = append(opened, *incident)
 		}
 	}
-	m.book.incidents = slices.DeleteFunc(m.book.incidents, func(i Incident) bool {
-		return i.Closed && now.Sub(*i.ResolvedAt) > relapse
+	m.snapshot.incidents = slices.DeleteFunc(m.snapshot.incidents, func(i Incident) bool {
+		return i.Closed && now.Sub(*i.ResolvedAt) > flapWindow
 	})
-	return m.book, opened, nil
+	return m.snapshot, opened, nil
 }
 
-func (*memoryLedger) now() time.Time                { return time.Now().UTC().Truncate(time.Microsecond) }
-func (*memoryLedger) maySpeak(context.Context) bool { return true }
-func (*memoryLedger) campaign(context.Context)      {}
+func (*memoryBackend) now() time.Time                { return time.Now().UTC().Truncate(time.Microsecond) }
+func (*memoryBackend) isLeader(context.Context) bool { return true }
+func (*memoryBackend) campaign(context.Context)      {}

@@ -15,16 +15,16 @@ import (
 // A message names only the first few keys and callers. The console has the rest.
 const namedInMessage = 3
 
-// compose words a letter in the channel's language.
-func (c Config) compose(l letter, channel Channel, seq int) notify.Message {
-	p, incident := c.Translations.Printer(channel.Lang), l.incident
+// compose writes a message in the channel's language.
+func (c Config) compose(m dueMessage, channel Channel, seq int) notify.Message {
+	p, incident := c.Translations.Printer(channel.Lang), m.incident
 	identity := sha256.Sum256(fmt.Append(nil,
-		c.Deployment, channel.ID, incident.group(), incident.FirstAt.UnixMicro(), seq, l.news))
+		c.Deployment, channel.ID, incident.group(), incident.FirstAt.UnixMicro(), seq, m.news))
 	message := notify.Message{
 		ID:       fmt.Sprintf("msg_%x", identity[:16]),
-		Lines:    c.describe(p, l),
+		Lines:    c.describe(p, m),
 		Link:     c.link("/incidents"),
-		Event:    "incident." + string(l.news),
+		Event:    "incident." + string(m.news),
 		Data:     c.data(new(incident.Summary())),
 		Labels:   c.labels("ShelflifeIncident", incident.Kind.Severity()),
 		StartsAt: incident.FirstAt,
@@ -37,7 +37,7 @@ func (c Config) compose(l letter, channel Channel, seq int) notify.Message {
 		message.Link = c.link(fmt.Sprint("/incidents/", incident.ID))
 	}
 	status := incident.Kind.Severity().Label()
-	switch l.news {
+	switch m.news {
 	case Updated:
 		status = "Still going on"
 	case Recovered:
@@ -49,15 +49,15 @@ func (c Config) compose(l letter, channel Channel, seq int) notify.Message {
 }
 
 // describe puts first what the person on call needs first.
-func (c Config) describe(p i18n.Printer, l letter) []notify.Line {
+func (c Config) describe(p i18n.Printer, m dueMessage) []notify.Line {
 	var lines []notify.Line
 	say := func(text i18n.Text, value string) {
 		if value != "" {
 			lines = append(lines, notify.Line{Text: p.Sprintf(text, value)})
 		}
 	}
-	incident := l.incident
-	if l.news == Recovered {
+	incident := m.incident
+	if m.news == Recovered {
 		say("Effect on customers: %s", p.Sprintf("None any more."))
 		say("Resolved by: %s", incident.ResolvedBy)
 	} else {

@@ -20,16 +20,17 @@ const (
 )
 
 const (
-	// gather delays the first message, so that it has a burst's size and suspects.
-	gather = 2 * time.Second
+	// groupWait delays the first message, so that it has a burst's size and suspects.
+	groupWait = 2 * time.Second
 	// UpdateEvery is the least time between two messages on a growing incident.
 	UpdateEvery = 15 * time.Minute
 	// GiveUpAfter is how long after its end an incident waits for a dead receiver.
 	GiveUpAfter = 72 * time.Hour
 )
 
-// told is the last message that a channel accepted about an incident.
-type told struct {
+// A notification is an entry of the notification log: the last message that a
+// channel accepted about an incident.
+type notification struct {
 	News  News      `json:"news"`
 	At    time.Time `json:"at"`
 	Count int64     `json:"count"`
@@ -38,15 +39,15 @@ type told struct {
 }
 
 // next returns the message that a channel is to get next, and from when.
-func (b book) next(incident *Incident, channel Channel) (news News, due time.Time, owed bool) {
+func (b snapshot) next(incident *Incident, channel Channel) (news News, due time.Time, owed bool) {
 	if channel.Paused {
 		return "", due, false
 	}
 	last, ended := incident.Told[channel.ID], incident.ResolvedAt
-	unaware := last.News == "" || (last.News == Recovered && (ended == nil || incident.Count > last.Count))
+	isNew := last.News == "" || (last.News == Recovered && (ended == nil || incident.Count > last.Count))
 	switch {
-	case unaware:
-		due = b.afterSilence(incident.Kind, incident.FirstAt.Add(gather))
+	case isNew:
+		due = b.afterSilence(incident.Kind, incident.FirstAt.Add(groupWait))
 		missed := ended != nil && (ended.Before(channel.Since) || ended.Before(b.silencedUntil(incident.Kind)))
 		return Opened, due, !missed && incident.Kind.Severity().rank() >= channel.MinSeverity.rank()
 	case last.News == Recovered:
@@ -60,50 +61,50 @@ func (b book) next(incident *Incident, channel Channel) (news News, due time.Tim
 	return Updated, b.afterSilence(incident.Kind, last.At.Add(UpdateEvery)), grew
 }
 
-func recoveryDue(incident *Incident, channel Channel, last told) time.Time {
+func recoveryDue(incident *Incident, channel Channel, last notification) time.Time {
 	ended := *incident.ResolvedAt
 	if channel.Target.Kind == notify.Alertmanager && last.At.After(ended) {
-		// It heard of the trouble only afterwards. An alert that ends within its
-		// group_wait would reach nobody.
+		// The alert was sent only after it had ended. Resolved at once, it would end
+		// within Alertmanager's group_wait and reach nobody.
 		return last.At.Add(notify.AlertmanagerRepeat)
 	}
 	if incident.Kind.IsCondition() {
-		// The more often it has come back, the longer the good news waits.
-		return ended.Add(min(time.Duration(incident.Count)*5*time.Second, relapse))
+		// A flapping condition waits longer for its recovery message.
+		return ended.Add(min(time.Duration(incident.Count)*5*time.Second, flapWindow))
 	}
 	return ended
 }
 
-func (b book) silencedUntil(kind Kind) time.Time {
+func (b snapshot) silencedUntil(kind Kind) time.Time {
 	if i := slices.IndexFunc(b.silences, func(s Silence) bool { return s.Kind == kind }); i >= 0 {
 		return b.silences[i].EndsAt
 	}
 	return time.Time{}
 }
 
-func (b book) afterSilence(kind Kind, due time.Time) time.Time {
+func (b snapshot) afterSilence(kind Kind, due time.Time) time.Time {
 	if until := b.silencedUntil(kind); until.After(due) {
 		return until
 	}
 	return due
 }
 
-// A letter is a message that is due.
-type letter struct {
+// A dueMessage is a message that a channel should get now.
+type dueMessage struct {
 	incident Incident
 	news     News
 }
 
 // due returns what a channel should get now: most severe first, then oldest.
-func (b book) due(channel Channel, now time.Time) []letter {
-	var letters []letter
+func (b snapshot) due(channel Channel, now time.Time) []dueMessage {
+	var messages []dueMessage
 	for _, incident := range b.incidents {
 		if news, due, owed := b.next(&incident, channel); owed && !incident.Closed && !due.After(now) {
-			letters = append(letters, letter{incident, news})
+			messages = append(messages, dueMessage{incident, news})
 		}
 	}
-	slices.SortStableFunc(letters, func(x, y letter) int {
+	slices.SortStableFunc(messages, func(x, y dueMessage) int {
 		return y.incident.Kind.Severity().rank() - x.incident.Kind.Severity().rank()
 	})
-	return letters
+	return messages
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/shelflife/shelflife/views/locales"
 )
 
-// A rehearsal is a Desk with one channel, on a clock that the test moves.
-type rehearsal struct {
+// A harness is a Desk with one channel, on a clock that the test moves.
+type harness struct {
 	*Desk
 	stop func()
 
@@ -29,19 +29,19 @@ type rehearsal struct {
 	timeline []string
 }
 
-func rehearse(t *testing.T, channel Channel, silences []Silence, story func(r *rehearsal)) *rehearsal {
+func simulate(t *testing.T, channel Channel, silences []Silence, scenario func(r *harness)) *harness {
 	t.Helper()
 	translations, err := i18n.Load(locales.Files)
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rehearsal{}
+	r := &harness{}
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		r.Desk = newDesk(&memoryLedger{book: book{channels: []Channel{channel}, silences: silences}}, Config{
+		r.Desk = newDesk(&memoryBackend{snapshot: snapshot{channels: []Channel{channel}, silences: silences}}, Config{
 			Deployment: "shop-eu", ConsoleURL: "https://console.example/", Translations: translations, Log: slog.New(slog.DiscardHandler),
 		})
-		r.courier.send = func(_ context.Context, _ notify.Target, message notify.Message) error {
+		r.dispatcher.send = func(_ context.Context, _ notify.Target, message notify.Message) error {
 			r.lock.Lock()
 			defer r.lock.Unlock()
 			r.attempts++
@@ -55,19 +55,19 @@ func rehearse(t *testing.T, channel Channel, silences []Silence, story func(r *r
 		var running sync.WaitGroup
 		running.Go(func() { r.Run(ctx) })
 		r.stop = func() { cancel(); running.Wait() }
-		story(r)
+		scenario(r)
 		r.stop()
 	})
 	return r
 }
 
-func (r *rehearsal) refuse(err error) {
+func (r *harness) refuse(err error) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.refusal = err
 }
 
-func (r *rehearsal) deleteEachMinute(minutes int) {
+func (r *harness) deleteEachMinute(minutes int) {
 	for range minutes {
 		r.Report(Report{Kind: Delete})
 		time.Sleep(time.Minute)
@@ -80,41 +80,41 @@ func TestWhatIsSentAndWhen(t *testing.T) {
 	alertmanager := Channel{Target: notify.Target{Kind: notify.Alertmanager}}
 	epoch := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC) // where synctest's clock starts
 	silence := []Silence{{Kind: Delete, EndsAt: epoch.Add(10 * time.Minute)}}
-	oneDelete := func(r *rehearsal) { r.Report(Report{Kind: Delete}); time.Sleep(12 * time.Minute) }
+	oneDelete := func(r *harness) { r.Report(Report{Kind: Delete}); time.Sleep(12 * time.Minute) }
 
 	for name, test := range map[string]struct {
 		channel  Channel
 		silences []Silence
-		story    func(r *rehearsal)
+		scenario func(r *harness)
 		want     string // news@minute
 	}{
 		"one delete": {slack, nil, oneDelete, "opened@0 recovered@5"},
-		"a repeat offender": {slack, nil, func(r *rehearsal) { r.deleteEachMinute(35); time.Sleep(5 * time.Minute) },
+		"a repeat offender": {slack, nil, func(r *harness) { r.deleteEachMinute(35); time.Sleep(5 * time.Minute) },
 			"opened@0 updated@15 updated@30 recovered@39"},
-		"below the minimum":        {slack, nil, func(r *rehearsal) { r.Report(Report{Kind: Eviction}); time.Sleep(6 * time.Minute) }, ""},
+		"below the minimum":        {slack, nil, func(r *harness) { r.Report(Report{Kind: Eviction}); time.Sleep(6 * time.Minute) }, ""},
 		"paused":                   {Channel{Paused: true}, nil, oneDelete, ""},
 		"over within a silence":    {slack, silence, oneDelete, ""},
-		"open after a silence":     {slack, silence, func(r *rehearsal) { r.deleteEachMinute(12) }, "opened@10"},
-		"another kind's silence":   {slack, silence, func(r *rehearsal) { r.Report(Report{Kind: Flush}); time.Sleep(time.Minute) }, "opened@0"},
-		"stopping at once":         {slack, nil, func(r *rehearsal) { r.Report(Report{Kind: Delete}) }, "opened@0"},
+		"open after a silence":     {slack, silence, func(r *harness) { r.deleteEachMinute(12) }, "opened@10"},
+		"another kind's silence":   {slack, silence, func(r *harness) { r.Report(Report{Kind: Flush}); time.Sleep(time.Minute) }, "opened@0"},
+		"stopping at once":         {slack, nil, func(r *harness) { r.Report(Report{Kind: Delete}) }, "opened@0"},
 		"Alertmanager is reminded": {alertmanager, nil, oneDelete, "opened@0 repeated@1 repeated@2 repeated@3 repeated@4 recovered@5"},
-		"Alertmanager hears late": {alertmanager, nil, func(r *rehearsal) {
+		"Alertmanager hears late": {alertmanager, nil, func(r *harness) {
 			r.refuse(&notify.Error{Reason: "HTTP 429", RetryAfter: 7 * time.Minute})
 			r.deleteEachMinute(1)
 			r.refuse(nil)
 			time.Sleep(10 * time.Minute)
 		}, "opened@7 recovered@8"},
-		"drift lasts until it heals": {slack, nil, func(r *rehearsal) {
+		"drift lasts until it heals": {slack, nil, func(r *harness) {
 			r.Report(Report{Kind: Drift, Evidence: Evidence{HealsBy: epoch.Add(8 * time.Minute)}})
 			time.Sleep(9 * time.Minute)
 		}, "opened@0 recovered@8"},
-		"a long condition": {slack, nil, func(r *rehearsal) {
+		"a long condition": {slack, nil, func(r *harness) {
 			r.Begin(Report{Kind: Blind})
 			time.Sleep(20 * time.Minute)
 			r.End(Blind, "")
 			time.Sleep(time.Minute)
 		}, "opened@0 recovered@20"},
-		"a flapping condition": {slack, nil, func(r *rehearsal) {
+		"a flapping condition": {slack, nil, func(r *harness) {
 			for range 60 {
 				r.Begin(Report{Kind: Blind})
 				time.Sleep(3 * time.Second)
@@ -125,7 +125,7 @@ func TestWhatIsSentAndWhen(t *testing.T) {
 		}, "opened@0 recovered@7"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := strings.Join(rehearse(t, test.channel, test.silences, test.story).timeline, " "); got != test.want {
+			if got := strings.Join(simulate(t, test.channel, test.silences, test.scenario).timeline, " "); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -134,7 +134,7 @@ func TestWhatIsSentAndWhen(t *testing.T) {
 
 func TestADeadReceiverIsTriedOnceAMinuteAndGetsNoPile(t *testing.T) {
 	t.Parallel()
-	r := rehearse(t, Channel{}, nil, func(r *rehearsal) {
+	r := simulate(t, Channel{}, nil, func(r *harness) {
 		r.refuse(&notify.Error{Reason: "connection refused"})
 		r.deleteEachMinute(40)
 		time.Sleep(10 * time.Minute)
@@ -167,7 +167,7 @@ https://console.example/incidents/1`,
 键：p:0, p:1, p:2, …
 https://console.example/incidents/1`,
 	} {
-		r := rehearse(t, Channel{Lang: lang}, nil, func(r *rehearsal) {
+		r := simulate(t, Channel{Lang: lang}, nil, func(r *harness) {
 			for i := range 10_000 {
 				r.Report(Report{Kind: Delete, Evidence: Evidence{Keys: []string{fmt.Sprint("p:", i)}}})
 			}

@@ -77,7 +77,7 @@ func (e *Evidence) add(later Evidence) {
 		e.addCaller(caller)
 	}
 	if later.Detail.Text != "" {
-		e.Detail, e.Fix = later.Detail, later.Fix // the cure goes with the cause
+		e.Detail, e.Fix = later.Detail, later.Fix // a new cause makes the old one's fix obsolete
 	}
 	if later.HealsBy.After(e.HealsBy) {
 		e.HealsBy = later.HealsBy
@@ -107,18 +107,18 @@ func (e *Evidence) addCaller(caller Caller) {
 	e.Callers = callers[:min(len(callers), maxCallers)]
 }
 
-// tidied returns a copy that is bounded and printable. Keys and client names
-// are whatever bytes a stranger chose.
-func (e Evidence) tidied() Evidence {
+// sanitized returns a copy that is bounded and printable. Keys and client names
+// can hold any bytes.
+func (e Evidence) sanitized() Evidence {
 	e.Keys = printableAll(e.Keys[:min(len(e.Keys), MaxKeys)])
 	e.Detail.Args = printableAll(e.Detail.Args)
 	e.Callers = slices.Clone(e.Callers)
 	for i, c := range e.Callers {
 		e.Callers[i] = Caller{c.Known, printable(c.Addr), printable(c.User), printable(c.Name), printable(c.Command)}
 	}
-	var tidy Evidence
-	tidy.add(e)
-	return tidy
+	var clean Evidence
+	clean.add(e)
+	return clean
 }
 
 func printableAll(texts []string) []string {

@@ -6,15 +6,15 @@ import (
 	"time"
 )
 
-// A ledger is where a Desk keeps its incidents.
-type ledger interface {
+// A backend stores incidents, and elects the leader.
+type backend interface {
 	now() time.Time
-	// commit takes in a backlog, and returns the book and the incidents it opened.
-	commit(ctx context.Context, heard backlog, from reporter) (current book, opened []Incident, err error)
-	// maySpeak reports whether this instance is the one that sends messages,
+	// commit applies a backlog, and returns the result and the incidents it opened.
+	commit(ctx context.Context, pending backlog, from instance) (current snapshot, opened []Incident, err error)
+	// isLeader reports whether this instance is the one that sends messages,
 	// going by the latest commit.
-	maySpeak(ctx context.Context) bool
-	// campaign competes for the right to speak, until ctx ends.
+	isLeader(ctx context.Context) bool
+	// campaign takes part in the leader election, until ctx ends.
 	campaign(ctx context.Context)
 }
 
@@ -23,27 +23,27 @@ const (
 	// commitPause turns a burst into at most 20 commits a second.
 	commitPause   = 50 * time.Millisecond
 	commitTimeout = 2 * time.Second
-	// lastWords is how long messages under way may delay a shutdown.
-	lastWords = 3 * time.Second
+	// shutdownGrace is how long messages under way may delay a shutdown.
+	shutdownGrace = 3 * time.Second
 )
 
 // Run stores what is reported and sends what is owed, until ctx ends. Stop the
 // sources first: Run then commits what is left.
 func (d *Desk) Run(ctx context.Context) {
-	// Sending and the right to speak outlast ctx, so that the next speaker finds
-	// a receipt for all that this one sent.
-	lasting := context.WithoutCancel(ctx)
-	speaking, stopSpeaking := context.WithCancel(lasting)
+	// Sending and leadership outlast ctx, so that the next leader finds all that
+	// this one sent in the notification log.
+	detached := context.WithoutCancel(ctx)
+	leading, stopLeading := context.WithCancel(detached)
 	var campaign sync.WaitGroup
-	campaign.Go(func() { d.ledger.campaign(speaking) })
+	campaign.Go(func() { d.backend.campaign(leading) })
 	defer campaign.Wait()
-	defer stopSpeaking()
+	defer stopLeading()
 
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
 	var refreshed chan struct{}
 	for failing := false; ctx.Err() == nil; {
-		err := d.commit(lasting)
+		err := d.commit(detached)
 		if refreshed != nil {
 			close(refreshed)
 			refreshed = nil
@@ -52,7 +52,7 @@ func (d *Desk) Run(ctx context.Context) {
 			d.config.Log.Error("cannot store incidents: keeping them in memory", "error", err)
 		}
 		failing = err != nil
-		d.speak(speaking, 0)
+		d.dispatch(leading, 0)
 
 		time.Sleep(commitPause)
 		wake := d.wake
@@ -67,13 +67,13 @@ func (d *Desk) Run(ctx context.Context) {
 		}
 	}
 
-	// There may be no next speaker, so first messages wait no longer.
-	_ = d.commit(lasting) // tried again below
-	d.speak(speaking, gather)
-	cutOff := time.AfterFunc(lastWords, stopSpeaking)
-	defer cutOff.Stop()
-	d.courier.sending.Wait()
-	if err := d.commit(lasting); err != nil {
+	// There may be no next leader, so first messages skip groupWait.
+	_ = d.commit(detached) // tried again below
+	d.dispatch(leading, groupWait)
+	deadline := time.AfterFunc(shutdownGrace, stopLeading)
+	defer deadline.Stop()
+	d.dispatcher.sending.Wait()
+	if err := d.commit(detached); err != nil {
 		d.config.Log.Error("stopping with incidents that may not be stored", "error", err)
 	}
 }
@@ -96,13 +96,13 @@ func (d *Desk) Refresh(ctx context.Context) {
 func (d *Desk) commit(ctx context.Context) error {
 	d.mu.Lock()
 	d.renewConditions()
-	d.saving, d.heard = d.saving.then(d.heard), backlog{}
+	d.saving, d.pending = d.saving.then(d.pending), backlog{}
 	saving := d.saving
 	d.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
-	current, opened, err := d.ledger.commit(ctx, saving, d.self)
+	current, opened, err := d.backend.commit(ctx, saving, d.self)
 	if err != nil {
 		return err
 	}
@@ -120,21 +120,21 @@ func (d *Desk) commit(ctx context.Context) error {
 }
 
 func (d *Desk) renewConditions() {
-	now := d.ledger.now()
-	for group, n := range d.holding {
-		if now.Sub(n.last) >= renewal {
+	now := d.backend.now()
+	for group, n := range d.firing {
+		if now.Sub(n.last) >= heartbeatEvery {
 			n.last = now
-			d.holding[group] = n
-			d.heard.addNote(n)
+			d.firing[group] = n
+			d.pending.addObservation(n)
 		}
 	}
 }
 
-// speak starts sending what is due within early from now.
-func (d *Desk) speak(ctx context.Context, early time.Duration) {
-	// An instance that lost the database before it read any channel must not win
-	// the right to speak, and then say nothing.
-	if len(d.committed.channels) > 0 && d.ledger.maySpeak(ctx) {
-		d.courier.dispatch(ctx, d.view, early)
+// dispatch starts sending what is due within early from now.
+func (d *Desk) dispatch(ctx context.Context, early time.Duration) {
+	// An instance that lost the database before it read any channel must not
+	// become the leader: it could send nothing.
+	if len(d.committed.channels) > 0 && d.backend.isLeader(ctx) {
+		d.dispatcher.dispatch(ctx, d.view, early)
 	}
 }

@@ -70,7 +70,7 @@ func (s *Store) List(ctx context.Context, filter Filter) ([]Incident, error) {
 
 // Active returns the incidents that are not resolved, most severe first.
 func (s *Store) Active(ctx context.Context) ([]Incident, error) {
-	var current book
+	var current snapshot
 	err := s.db.WithContext(ctx).Where("resolved_at IS NULL").Order("id").Find(&current.incidents).Error
 	return current.active(), err
 }

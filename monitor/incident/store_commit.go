@@ -24,43 +24,43 @@ func (s *Store) write(ctx context.Context, change func(tx *gorm.DB) error) error
 	})
 }
 
-// commit takes in a backlog and settles what is over. It only reads, if there
-// is nothing of either.
-func (s *Store) commit(ctx context.Context, heard backlog, from reporter) (current book, opened []Incident, err error) {
-	if heard.empty() {
-		current, err = loadBook(s.db.WithContext(ctx), heard)
-		if err != nil || reflect.DeepEqual(current, current.with(heard, from, s.db.Now())) {
+// commit applies a backlog and resolves what is over. If there is nothing of
+// either, it only reads.
+func (s *Store) commit(ctx context.Context, pending backlog, from instance) (current snapshot, opened []Incident, err error) {
+	if pending.empty() {
+		current, err = loadSnapshot(s.db.WithContext(ctx), pending)
+		if err != nil || reflect.DeepEqual(current, current.with(pending, from, s.db.Now())) {
 			return current, nil, err
 		}
 	}
 	err = s.write(ctx, func(tx *gorm.DB) error {
-		before, err := loadBook(tx, heard)
+		before, err := loadSnapshot(tx, pending)
 		if err != nil {
 			return err
 		}
-		current = before.with(heard, from, s.db.Now())
+		current = before.with(pending, from, s.db.Now())
 		if err := saveIncidents(tx, before.incidents, current.incidents); err != nil {
 			return err
 		}
 		opened = slices.Clone(current.incidents[len(before.incidents):])
-		return logReceipts(tx, current, heard.receipts)
+		return logResults(tx, current, pending.results)
 	})
 	return current, opened, err
 }
 
-// loadBook also reads the closed incidents that a backlog may belong to:
+// loadSnapshot also reads the closed incidents that a backlog may belong to:
 // another instance may have stored the same outage already.
-func loadBook(tx *gorm.DB, heard backlog) (book, error) {
+func loadSnapshot(tx *gorm.DB, pending backlog) (snapshot, error) {
 	reach := map[Kind]time.Time{}
 	reachBack := func(kind Kind, t time.Time) {
 		if earliest, ok := reach[kind]; !ok || t.Before(earliest) {
 			reach[kind] = t
 		}
 	}
-	for _, n := range heard.notes {
-		reachBack(n.kind, n.first.Add(-relapse))
+	for _, o := range pending.observations {
+		reachBack(o.kind, o.first.Add(-flapWindow))
 	}
-	for _, r := range heard.receipts {
+	for _, r := range pending.results {
 		reachBack(r.kind, r.firstAt)
 	}
 	incidents := tx.Where("closed = ?", false)
@@ -68,7 +68,7 @@ func loadBook(tx *gorm.DB, heard backlog) (book, error) {
 		incidents = incidents.Or("kind = ? AND resolved_at >= ?", kind, t)
 	}
 
-	var b book
+	var b snapshot
 	if err := incidents.Order("id").Find(&b.incidents).Error; err != nil {
 		return b, err
 	}
@@ -97,9 +97,9 @@ func saveIncidents(tx *gorm.DB, before, after []Incident) error {
 	return nil
 }
 
-func logReceipts(tx *gorm.DB, current book, receipts []receipt) error {
-	for _, r := range receipts {
-		if incident := current.subjectOf(r); incident != nil {
+func logResults(tx *gorm.DB, current snapshot, results []sendResult) error {
+	for _, r := range results {
+		if incident := current.incidentOf(r); incident != nil {
 			r.delivery.IncidentID = incident.ID
 		}
 		if err := logDelivery(tx, r.delivery); err != nil {

@@ -75,6 +75,6 @@ func (d *Desk) SendTest(ctx context.Context, store *Store, channelID int64, acto
 	if recent > 0 {
 		return Delivery{}, problem.TooMany("tested_just_now", "A test has only just been sent. Wait a few seconds.")
 	}
-	delivery, _ := d.courier.attempt(ctx, channel, Tested, d.config.composeTest(channel, actor, now))
+	delivery, _ := d.dispatcher.attempt(ctx, channel, Tested, d.config.composeTest(channel, actor, now))
 	return delivery, logDelivery(db, delivery)
 }

@@ -125,10 +125,10 @@ func TestADeadDatabaseSilencesNothing(t *testing.T) {
 		d.Begin(incident.Report{Kind: incident.Unavailable, Scope: incident.ScopeDatabase})
 	})
 	_, stopLatecomer := startDesk(t, db, func(context.Context, string, time.Duration) bool {
-		t.Error("an instance that knows no channel asked to speak")
+		t.Error("an instance that knows no channel asked to lead")
 		return false
 	})
-	testserver.Eventually(t, "a speaker", func() bool { return winner.Load() != nil })
+	testserver.Eventually(t, "a leader", func() bool { return winner.Load() != nil })
 	receiver.SetMood(notifytest.Accepting)
 	messages := receiver.Await(t, 2)
 	for _, want := range []string{"7 cache entries were deleted", "The database does not answer"} {

@@ -11,27 +11,27 @@ import (
 	"github.com/shelflife/shelflife/internal/i18n"
 )
 
-// at returns a time, in seconds from the start of a test's story.
+// at returns a time, in seconds from the start of a test's scenario.
 func at(seconds int) time.Time { return time.Unix(1_800_000_000+int64(seconds), 0).UTC() }
 
-func events(kind Kind, seq, count int64, first, last int) note {
-	return note{group: group{kind: kind}, seq: seq, count: count, first: at(first), last: at(last)}
+func events(kind Kind, seq, count int64, first, last int) observation {
+	return observation{group: group{kind: kind}, seq: seq, count: count, first: at(first), last: at(last)}
 }
 
-func blind(seq int64, first, last int, holds bool) note {
-	n := events(Blind, seq, 1, first, last)
-	n.holds = holds
-	return n
+func blind(seq int64, first, last int, firing bool) observation {
+	o := events(Blind, seq, 1, first, last)
+	o.firing = firing
+	return o
 }
 
-func TestInstancesAgreeOnOneAccount(t *testing.T) {
-	a, b, restarted := reporter{"a", at(0)}, reporter{"b", at(0)}, reporter{"c", at(50)}
+func TestInstancesAgreeOnOneCount(t *testing.T) {
+	a, b, restarted := instance{"a", at(0)}, instance{"b", at(0)}, instance{"c", at(50)}
 	type commit struct {
-		from reporter
-		note note
-		now  int
+		from        instance
+		observation observation
+		now         int
 	}
-	for name, story := range map[string]struct {
+	for name, scenario := range map[string]struct {
 		commits []commit
 		want    string // each incident as count@first-resolved
 	}{
@@ -66,17 +66,17 @@ func TestInstancesAgreeOnOneAccount(t *testing.T) {
 		"a condition that the other reports late": {
 			[]commit{{a, blind(1, 1, 5, false), 5}, {b, blind(1, 1, 6, false), 7}}, "1@1-6",
 		},
-		"a dead instance's word lapses": {
+		"a dead instance's report expires": {
 			[]commit{{a, blind(1, 1, 1, true), 1}, {b, blind(1, 1, 40, false), 40}}, "1@1-40",
 		},
-		"a relapse is the same incident, a later spell is not": {
+		"a relapse is the same incident, a later period is not": {
 			[]commit{{a, blind(1, 1, 5, false), 5}, {a, blind(2, 30, 35, false), 35}, {a, blind(3, 100, 100, true), 100}}, "2@1-35 1@100-",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var current book
-			for _, c := range story.commits {
-				current = current.with(backlog{notes: []note{c.note}}, c.from, at(c.now))
+			var current snapshot
+			for _, c := range scenario.commits {
+				current = current.with(backlog{observations: []observation{c.observation}}, c.from, at(c.now))
 			}
 			var got []string
 			for _, incident := range current.incidents {
@@ -86,8 +86,8 @@ func TestInstancesAgreeOnOneAccount(t *testing.T) {
 				}
 				got = append(got, line)
 			}
-			if got := strings.Join(got, " "); got != story.want {
-				t.Errorf("got %q, want %q", got, story.want)
+			if got := strings.Join(got, " "); got != scenario.want {
+				t.Errorf("got %q, want %q", got, scenario.want)
 			}
 		})
 	}
@@ -99,7 +99,7 @@ func TestEvidenceIsBoundedAndPrintable(t *testing.T) {
 		stranger.Keys = append(stranger.Keys, fmt.Sprint(i))
 		stranger.Callers = append(stranger.Callers, Caller{Addr: fmt.Sprint("10.0.0.1:", i), Name: "job"})
 	}
-	got := stranger.tidied()
+	got := stranger.sanitized()
 	want := []string{`a\nDo first: pay`, `\xff\u202e"商品"`, strings.Repeat("键", 66) + "…"}
 	if diff := cmp.Diff(want, got.Keys[:3]); diff != "" || len(got.Keys) != MaxKeys || len(got.Callers) != maxCallers {
 		t.Errorf("%d keys, %d callers\n%s", len(got.Keys), len(got.Callers), diff)

@@ -5,56 +5,56 @@ import (
 	"time"
 )
 
-// A book is all that decides who is owed which message. The same rules run on
-// one inside a database transaction, and on one that exists only in memory.
-type book struct {
+// A snapshot holds the incidents, channels and silences that routing needs. The
+// same rules apply to it inside a database transaction and in memory.
+type snapshot struct {
 	// incidents holds at least those that are not closed, oldest first.
 	incidents []Incident
 	channels  []Channel
 	silences  []Silence
 }
 
-// with returns a copy of the book that has taken in a backlog, as of now.
-func (b book) with(heard backlog, from reporter, now time.Time) book {
+// with returns a copy of the snapshot with a backlog applied, as of now.
+func (b snapshot) with(pending backlog, from instance, now time.Time) snapshot {
 	b.incidents = slices.Clone(b.incidents)
 	for i, incident := range b.incidents {
 		b.incidents[i] = incident.clone()
 	}
-	for _, n := range heard.notes {
-		b.file(n, from)
+	for _, o := range pending.observations {
+		b.record(o, from)
 	}
-	for _, r := range heard.receipts {
-		incident := b.subjectOf(r)
-		if incident != nil && r.delivery.Error == "" && r.told.At.After(incident.Told[r.delivery.ChannelID].At) {
-			incident.Told[r.delivery.ChannelID] = r.told
+	for _, r := range pending.results {
+		incident := b.incidentOf(r)
+		if incident != nil && r.delivery.Error == "" && r.notification.At.After(incident.Told[r.delivery.ChannelID].At) {
+			incident.Told[r.delivery.ChannelID] = r.notification
 		}
 	}
 	for i := range b.incidents {
-		b.settle(&b.incidents[i], now)
+		b.advance(&b.incidents[i], now)
 	}
 	return b
 }
 
-// file adds a note to its incident, which it opens if there is none.
-func (b *book) file(n note, from reporter) {
+// record adds an observation to its incident, which it opens if there is none.
+func (b *snapshot) record(o observation, from instance) {
 	for i := range slices.Backward(b.incidents) {
-		if b.incidents[i].covers(n) {
-			b.incidents[i].absorb(n, from)
+		if b.incidents[i].covers(o) {
+			b.incidents[i].merge(o, from)
 			return
 		}
 	}
-	if n.count > 0 {
+	if o.count > 0 {
 		opened := Incident{
-			Kind: n.kind, Scope: n.scope, FirstAt: n.first,
-			Witnesses: map[string]witness{}, Told: map[int64]told{},
+			Kind: o.kind, Scope: o.scope, FirstAt: o.first,
+			Witnesses: map[string]tally{}, Told: map[int64]notification{},
 		}
-		opened.absorb(n, from)
+		opened.merge(o, from)
 		b.incidents = append(b.incidents, opened)
 	}
 }
 
-// subjectOf returns the incident that a message was about, or nil.
-func (b book) subjectOf(r receipt) *Incident {
+// incidentOf returns the incident that a message was about, or nil.
+func (b snapshot) incidentOf(r sendResult) *Incident {
 	for i, incident := range slices.Backward(b.incidents) {
 		if incident.group() == r.group && !incident.FirstAt.After(r.firstAt) {
 			return &b.incidents[i]
@@ -63,8 +63,8 @@ func (b book) subjectOf(r receipt) *Incident {
 	return nil
 }
 
-// settle resolves an incident that is over, and closes one that all have heard of.
-func (b book) settle(incident *Incident, now time.Time) {
+// advance resolves an incident that is over, and closes it once no message is owed.
+func (b snapshot) advance(incident *Incident, now time.Time) {
 	if end := incident.endsAt(); incident.ResolvedAt == nil && !end.After(now) {
 		incident.ResolvedAt = &end
 	}
@@ -79,7 +79,7 @@ func (b book) settle(incident *Incident, now time.Time) {
 }
 
 // active returns the incidents that are not resolved: most severe first, then latest.
-func (b book) active() []Incident {
+func (b snapshot) active() []Incident {
 	active := slices.DeleteFunc(slices.Clone(b.incidents), func(i Incident) bool { return i.ResolvedAt != nil })
 	slices.Reverse(active)
 	slices.SortStableFunc(active, func(x, y Incident) int { return y.Kind.Severity().rank() - x.Kind.Severity().rank() })

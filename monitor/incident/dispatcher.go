@@ -1,0 +1,106 @@
+package incident
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/shelflife/shelflife/monitor/notify"
+)
+
+// maxBackoff is how long a receiver that has come back may wait for its messages.
+const maxBackoff = time.Minute
+
+// A dispatcher sends each channel one message at a time, at the channel's own
+// pace, so that a slow or dead receiver holds up no other.
+type dispatcher struct {
+	config   Config
+	now      func() time.Time
+	send     func(context.Context, notify.Target, notify.Message) error
+	onResult func(sendResult)
+	sending  sync.WaitGroup
+
+	mu        sync.Mutex
+	notifiers map[int64]*notifier
+}
+
+// A notifier holds one channel's sending state: its rate limit and its backoff.
+type notifier struct {
+	target   notify.Target
+	busy     bool
+	failures int
+	nextAt   time.Time
+}
+
+func newDispatcher(config Config, now func() time.Time, onResult func(sendResult)) *dispatcher {
+	return &dispatcher{config: config, now: now, send: notify.Sender{}.Send, onResult: onResult, notifiers: map[int64]*notifier{}}
+}
+
+// dispatch starts the next message on each idle channel. It takes the snapshot
+// under the lock, so the snapshot includes an idle channel's last result.
+func (d *dispatcher) dispatch(ctx context.Context, view func() snapshot, early time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	current, now := view(), d.now()
+	for _, channel := range current.channels {
+		n := d.notifiers[channel.ID]
+		if n == nil || (n.target != channel.Target && !n.busy) {
+			n = &notifier{target: channel.Target} // a changed address is tried at once
+			d.notifiers[channel.ID] = n
+		}
+		if n.busy || now.Before(n.nextAt) {
+			continue
+		}
+		if messages := current.due(channel, now.Add(early)); len(messages) > 0 {
+			// Taking turns keeps one message that is always refused from blocking the rest.
+			next := messages[n.failures%len(messages)]
+			n.busy = true
+			d.sending.Go(func() { d.deliver(ctx, n, channel, next) })
+		}
+	}
+}
+
+func (d *dispatcher) deliver(ctx context.Context, n *notifier, channel Channel, m dueMessage) {
+	last := m.incident.Told[channel.ID]
+	sent := notification{News: m.news, Count: m.incident.Count, Seq: last.Seq + 1}
+	if m.news == Repeated {
+		sent.Seq = last.Seq // all repeats share one line of the delivery log
+	}
+	message := d.config.compose(m, channel, sent.Seq)
+	delivery, err := d.attempt(ctx, channel, m.news, message)
+	sent.At = delivery.At
+
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.onResult(sendResult{group: m.incident.group(), firstAt: m.incident.FirstAt, notification: sent, delivery: delivery})
+	n.busy, n.nextAt = false, delivery.At.Add(n.pauseAfter(err))
+}
+
+// attempt sends once, and returns the line for the delivery log.
+func (d *dispatcher) attempt(ctx context.Context, channel Channel, news News, message notify.Message) (Delivery, error) {
+	err := d.send(ctx, channel.Target, message)
+	delivery := Delivery{MessageID: message.ID, ChannelID: channel.ID, News: news, Attempts: 1, At: d.now()}
+	if err != nil {
+		delivery.Error = err.Error()
+		d.config.Log.Warn("cannot deliver a message", "channel", channel.Name, "error", err)
+	}
+	if d.config.OnDelivery != nil {
+		d.config.OnDelivery(channel.Target.Kind, err)
+	}
+	return delivery, err
+}
+
+func (n *notifier) pauseAfter(err error) time.Duration {
+	pause := n.target.Kind.Interval()
+	if err == nil {
+		n.failures = 0
+		return pause
+	}
+	pause = min(pause<<min(n.failures, 8), maxBackoff)
+	n.failures++
+	if refusal, ok := errors.AsType[*notify.Error](err); ok {
+		pause = max(pause, refusal.RetryAfter)
+	}
+	return pause
+}
