@@ -20,6 +20,8 @@ type Batch struct {
 	State  State
 	Actor  string
 	Note   string
+	// File is nil unless the batch was imported.
+	File *File `gorm:"serializer:json"`
 	// UndoOf is the batch that this one undoes, and UndoneBy the latest that undid it.
 	UndoOf   int64
 	UndoneBy int64

@@ -19,7 +19,7 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 	if !old.State.Pending() {
 		return Batch{}, errNotDraft(id)
 	}
-	spec := Spec{Actor: actor, Source: old.Source, Note: old.Note, StartsAt: old.StartsAt, EndsAt: old.EndsAt, kind: old.Kind, saleID: old.SaleID}
+	spec := Spec{Actor: actor, Source: old.Source, Note: old.Note, File: old.File, StartsAt: old.StartsAt, EndsAt: old.EndsAt, kind: old.Kind, saleID: old.SaleID}
 	var draft Batch
 	switch {
 	case old.UndoOf != 0:

@@ -27,6 +27,8 @@ type Spec struct {
 	// under this key, staging returns that batch. Request is what was asked, or a
 	// hash of it. The same key with another Request is refused.
 	Key, Request string
+	// File is set by an import.
+	File *File
 
 	kind           Kind
 	undoOf, saleID int64
@@ -85,7 +87,7 @@ const MaxNoteLength = 255
 // header checks the spec, and returns the batch that it begins.
 func (spec Spec) header(now time.Time) (Batch, error) {
 	b := Batch{
-		Kind: spec.kind, Source: spec.Source, State: Staging, Actor: spec.Actor,
+		Kind: spec.kind, Source: spec.Source, State: Staging, Actor: spec.Actor, File: spec.File,
 		UndoOf: spec.undoOf, SaleID: spec.saleID, CreatedAt: now, TouchedAt: now,
 	}
 	if spec.Key != "" {

@@ -45,6 +45,9 @@ type batchJSON struct {
 	AppliedAt  *instant    `json:"applied_at,omitempty"`
 	Failure    *web.Fault  `json:"failure,omitempty"`
 	Errors     []rowFault  `json:"errors,omitempty"`
+
+	UnreadColumns []string `json:"unread_columns,omitempty"`
+	UnreadSheets  []string `json:"unread_sheets,omitempty"`
 }
 
 type countsJSON struct {
@@ -64,6 +67,9 @@ func (b Batches) describe(ctx context.Context, of batch.Batch) (batchJSON, error
 		ID: of.ID, State: of.State, Total: of.Total(), Kind: of.Kind, Actor: of.Actor, Note: of.Note,
 		PublishNow: of.PublishNow, Counts: countsJSON(of.Counts), UndoOf: of.UndoOf, UndoneBy: of.UndoneBy, SaleID: of.SaleID,
 		StartsAt: (*instant)(of.StartsAt), EndsAt: (*instant)(of.EndsAt), AppliedAt: (*instant)(of.AppliedAt),
+	}
+	if of.File != nil {
+		answer.UnreadColumns, answer.UnreadSheets = of.File.UnreadColumns, of.File.UnreadSheets
 	}
 	switch {
 	case of.State == batch.Applying:

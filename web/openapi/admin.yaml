@@ -310,6 +310,8 @@ components:
         applied_at: {$ref: "#/components/schemas/Time"}
         failure: {$ref: "#/components/schemas/Fault"}
         errors: {$ref: "#/components/schemas/Faults"}
+        unread_columns: {type: array, items: {type: string}, description: "An import's columns that were not read."}
+        unread_sheets: {type: array, items: {type: string}, description: "An imported workbook's other sheets."}
     Preview:
       type: object
       required: [state, total, counts, dry_run, would_apply, rows]

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE shelflife_batches ADD COLUMN file MEDIUMTEXT;
