@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/shelflife/shelflife/internal/access"
-	"github.com/shelflife/shelflife/web/console/account"
+	"github.com/shelflife/shelflife/internal/database"
 )
 
 // AccessFlags set up the first user.
@@ -15,32 +15,19 @@ type AccessFlags struct {
 	PasswordCost  int    `default:"12" hidden:"" help:"The bcrypt cost of new passwords."`
 }
 
-type accessPart struct {
-	access            *access.Store
-	generatedPassword string
-}
+// openAccess adds the user admin on the first start, and returns its password
+// if that had to be generated.
+func openAccess(ctx context.Context, flags AccessFlags, db *database.DB) (store *access.Store, generated string, err error) {
+	store = access.NewStore(db)
+	store.PasswordCost = flags.PasswordCost
 
-func (a *App) openAccess(context.Context) error {
-	a.access = access.NewStore(a.db)
-	a.access.PasswordCost = a.config.PasswordCost
-	return nil
-}
-
-// mountAccount comes after every step that can fail, so that a generated
-// password is not stored and then never printed.
-func (a *App) mountAccount(ctx context.Context) error {
-	account.Mount(a.console, a.access)
-
-	password := cmp.Or(a.config.AdminPassword, access.NewPassword())
-	added, err := a.access.AddFirstAdmin(ctx, password)
+	password := cmp.Or(flags.AdminPassword, access.NewPassword())
+	added, err := store.AddFirstAdmin(ctx, password)
 	if err != nil {
-		return fmt.Errorf("create the user admin: %w", err)
+		return nil, "", fmt.Errorf("create the user admin: %w", err)
 	}
-	if added && a.config.AdminPassword == "" {
-		a.generatedPassword = password
+	if added && flags.AdminPassword == "" {
+		generated = password
 	}
-	return nil
+	return store, generated, nil
 }
-
-// Access returns the store of users and tokens.
-func (a *App) Access() *access.Store { return a.access }

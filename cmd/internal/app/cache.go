@@ -9,7 +9,10 @@ import (
 
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog/detail"
-	"github.com/shelflife/shelflife/internal/sampletraffic"
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/settings"
+	"github.com/shelflife/shelflife/monitor/metrics"
+	"github.com/shelflife/shelflife/monitor/outage"
 	"github.com/shelflife/shelflife/web/api"
 )
 
@@ -50,47 +53,50 @@ func blameFlag(err error) error {
 	return err
 }
 
-type cachePart struct {
+// productCache is the read path, and the source from which it fills.
+type productCache struct {
+	*detail.Cache
 	source detail.Source
-	cache  *detail.Cache
 }
 
-func (a *App) startCache(ctx context.Context) (err error) {
-	if a.config.DBReads >= a.config.DBConns {
-		return fmt.Errorf("--db-reads must be less than --db-conns (%d), to leave connections for edits", a.config.DBConns)
+func startCache(
+	ctx context.Context, life *lifecycle, config Config, db *database.DB, redis cacheServer,
+	settings *settings.Store, metrics *metrics.Metrics, outages *outage.Detector,
+) (productCache, error) {
+	if config.DBReads >= config.DBConns {
+		return productCache{}, fmt.Errorf("--db-reads must be less than --db-conns (%d), to leave connections for edits", config.DBConns)
 	}
-	if a.source, err = detail.NewSource(ctx, a.db); err != nil {
-		return err
+	source, err := detail.NewSource(ctx, db)
+	if err != nil {
+		return productCache{}, err
 	}
-	if !a.config.BloomFilter {
-		a.source.Index = nil
+	if !config.BloomFilter {
+		source.Index = nil
 	}
-	a.cache, err = cachesvc.New(a.source, cachesvc.Options{
-		Redis:     a.redis,
-		Prefix:    a.config.KeyPrefix,
-		Lifetimes: func() cachesvc.Lifetimes { return detail.Lifetimes(a.settings.Lifetimes()) },
-		Limits:    a.config.limits(a.config.DBConns),
-		Observer:  a.noticingOutages(a.metrics),
-		Logger:    a.log,
+	cache, err := cachesvc.New(source, cachesvc.Options{
+		Redis:     redis.client,
+		Prefix:    config.KeyPrefix,
+		Lifetimes: func() cachesvc.Lifetimes { return detail.Lifetimes(settings.Lifetimes()) },
+		Limits:    config.limits(config.DBConns),
+		Observer:  refusalObserver{metrics, outages},
+		Logger:    life.log,
 	})
 	if err != nil {
-		return blameFlag(err)
+		return productCache{}, blameFlag(err)
 	}
-	a.onStop(func(context.Context) { a.cache.Close() })
-	a.metrics.WatchCache(a.cache.Status)
-
-	api.Mount(a.apiMux, api.Config{Cache: a.cache, Now: a.db.Now, Origins: a.config.CORSOrigins})
-	return nil
+	life.onStop(func(context.Context) { cache.Close() })
+	metrics.WatchCache(cache.Status)
+	return productCache{Cache: cache, source: source}, nil
 }
 
-// startSampleTraffic comes after the last route, since a router cannot be read
-// while it is added to.
-func (a *App) startSampleTraffic(context.Context) error {
-	if a.config.Demo {
-		a.background(func(ctx context.Context) { sampletraffic.Run(ctx, a.apiMux) })
-	}
-	return nil
+// refusalObserver also tells the outage detector of each failed read, so that
+// sustained 503s become an incident.
+type refusalObserver struct {
+	cachesvc.Observer
+	detector *outage.Detector
 }
 
-// Cache returns the instance's cache.
-func (a *App) Cache() *detail.Cache { return a.cache }
+func (o refusalObserver) Failed(err error) {
+	o.Observer.Failed(err)
+	o.detector.Refused(err)
+}

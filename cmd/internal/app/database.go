@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/internal/database"
-	"github.com/shelflife/shelflife/internal/joblease"
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // DatabaseFlags say where the data is. Every command that needs it has them.
@@ -35,15 +35,12 @@ func (f DatabaseFlags) Open(ctx context.Context) (*database.DB, error) {
 // minDBConns leaves room for a batch, background jobs and customers at once.
 const minDBConns = 8
 
-func (a *App) openDatabase(ctx context.Context) (err error) {
-	if a.db, err = a.config.Open(ctx); err != nil {
-		return err
+func openDatabase(ctx context.Context, life *lifecycle, flags DatabaseFlags) (*database.DB, error) {
+	db, err := flags.Open(ctx)
+	if err != nil {
+		return nil, err
 	}
-	a.onStop(func(context.Context) { _ = a.db.Close() })
-	a.leases = joblease.New(a.db, a.log)
-	a.background(a.every(5*time.Second, "read the database's clock", a.db.SyncClock))
-	return nil
+	life.onStop(func(context.Context) { _ = db.Close() })
+	life.repeat(loop.Loop{Name: "database_clock", Every: 5 * time.Second, Timeout: 5 * time.Second}, db.SyncClock)
+	return db, nil
 }
-
-// DB returns the instance's database.
-func (a *App) DB() *database.DB { return a.db }

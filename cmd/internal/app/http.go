@@ -15,8 +15,6 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/web"
-	"github.com/shelflife/shelflife/web/admin"
-	"github.com/shelflife/shelflife/web/console"
 )
 
 // HTTPFlags describe the two listeners.
@@ -38,38 +36,40 @@ const (
 	consoleTimeout = 10 * time.Minute
 )
 
-type httpPart struct {
-	apiServer, consoleServer *web.Server
-	apiMux, consoleMux       *web.Mux
-	admin                    *admin.Router
-	console                  *console.Router
-	stopping                 atomic.Bool
-	failed                   chan error
+// listeners are the two addresses of an instance.
+type listeners struct {
+	flags        HTTPFlags
+	api, console *web.Server
+	draining     atomic.Bool
+	// failed gets the error of a listener that has stopped serving.
+	failed chan error
 }
 
-func (a *App) listen(context.Context) error {
-	if err := checkConsoleURL(a.config.ConsoleURL); err != nil {
-		return err
+// listen binds both addresses, so that a port in use is the first thing reported.
+func listen(life *lifecycle, flags HTTPFlags) (*listeners, error) {
+	if err := checkConsoleURL(flags.ConsoleURL); err != nil {
+		return nil, err
 	}
-	if a.config.MaxConns < 1 {
-		return errors.New("--max-conns must be at least 1")
+	if flags.MaxConns < 1 {
+		return nil, errors.New("--max-conns must be at least 1")
 	}
-	tlsConfig, err := a.config.tlsConfig()
+	tlsConfig, err := flags.tlsConfig()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	listen := func(addr string, timeout time.Duration) (*web.Server, error) {
-		return web.Listen(web.ServerConfig{Addr: addr, Timeout: timeout, MaxConns: a.config.MaxConns, TLS: tlsConfig.Clone(), Log: a.log})
+	bind := func(addr string, timeout time.Duration) (*web.Server, error) {
+		return web.Listen(web.ServerConfig{Addr: addr, Timeout: timeout, MaxConns: flags.MaxConns, TLS: tlsConfig.Clone(), Log: life.log})
 	}
-	if a.apiServer, err = listen(a.config.APIAddr, apiTimeout); err != nil {
-		return fmt.Errorf("--api-addr: %w", err)
+	l := &listeners{flags: flags, failed: make(chan error, 2)}
+	if l.api, err = bind(flags.APIAddr, apiTimeout); err != nil {
+		return nil, fmt.Errorf("--api-addr: %w", err)
 	}
-	a.onStop(a.apiServer.Shutdown)
-	if a.consoleServer, err = listen(a.config.ConsoleAddr, consoleTimeout); err != nil {
-		return fmt.Errorf("--console-addr: %w", err)
+	life.onStop(l.api.Shutdown)
+	if l.console, err = bind(flags.ConsoleAddr, consoleTimeout); err != nil {
+		return nil, fmt.Errorf("--console-addr: %w", err)
 	}
-	a.onStop(a.consoleServer.Shutdown)
-	return nil
+	life.onStop(l.console.Shutdown)
+	return l, nil
 }
 
 func checkConsoleURL(text string) error {
@@ -91,80 +91,48 @@ func (f HTTPFlags) tlsConfig() (*tls.Config, error) {
 	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }
 
-// route makes the routers that later steps mount their pages on.
-func (a *App) route(context.Context) error {
-	config := web.MuxConfig{Log: a.log, Ready: a.ready}
-	for _, proxy := range a.config.TrustedProxies {
-		network := &net.IPNet{IP: proxy.Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())}
-		config.TrustedProxies = append(config.TrustedProxies, network)
+func (f HTTPFlags) proxies() (networks []*net.IPNet) {
+	for _, proxy := range f.TrustedProxies {
+		networks = append(networks, &net.IPNet{IP: proxy.Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())})
 	}
-	config.Observe = a.metrics.CustomerRequest
-	a.apiMux = web.NewMux(config)
-	config.Observe = a.metrics.ConsoleRequest
-	a.consoleMux = web.NewMux(config)
+	return networks
+}
 
-	web.MountMetrics(a.consoleMux, a.metrics.Handler())
-	a.admin = admin.NewRouter(a.consoleMux, a.access)
-	a.console = console.NewRouter(a.consoleMux, "/admin/", console.Config{
-		Access:       a.access,
-		Translations: a.translations,
-		Now:          a.db.Now,
-		Zone:         func() *time.Location { return a.settings.Current().Location() },
-		Mode:         a.mode,
-		URL:          a.ConsoleURL(),
-		LiveParts:    a.config.DBConns / 4,
+func (l *listeners) serve(life *lifecycle, api, console *web.Mux) {
+	go func() { l.failed <- l.api.Serve(api) }()
+	go func() { l.failed <- l.console.Serve(console) }()
+	life.onStop(func(ctx context.Context) {
+		var servers sync.WaitGroup
+		servers.Go(func() { l.api.Shutdown(ctx) })
+		servers.Go(func() { l.console.Shutdown(ctx) })
+		servers.Wait()
 	})
-	return nil
 }
 
 // ready does not ask the database or Redis. Either can serve customers without
 // the other, and their failure would take every instance out at once.
-func (a *App) ready(context.Context) error {
-	if a.stopping.Load() {
+func (l *listeners) ready(context.Context) error {
+	if l.draining.Load() {
 		return errors.New("it is shutting down")
 	}
 	return nil
 }
 
-func (a *App) serve(context.Context) error {
-	a.failed = make(chan error, 2)
-	go func() { a.failed <- a.apiServer.Serve(a.apiMux) }()
-	go func() { a.failed <- a.consoleServer.Serve(a.consoleMux) }()
-	a.onStop(func(ctx context.Context) {
-		var servers sync.WaitGroup
-		servers.Go(func() { a.apiServer.Shutdown(ctx) })
-		servers.Go(func() { a.consoleServer.Shutdown(ctx) })
-		servers.Wait()
-	})
-	return nil
-}
-
-// Run blocks until ctx ends or a listener fails, and then stops the instance.
-func (a *App) Run(ctx context.Context) error {
-	defer a.Stop()
-	select {
-	case err := <-a.failed:
-		return err
-	case <-ctx.Done():
-	}
-	a.log.Info("stopping")
-	a.stopping.Store(true)
-	a.apiServer.Drain()
-	a.consoleServer.Drain()
-	time.Sleep(a.config.Drain)
-	return nil
+// drain goes on serving for --drain, while load balancers see /readyz fail.
+func (l *listeners) drain() {
+	l.draining.Store(true)
+	l.api.Drain()
+	l.console.Drain()
+	time.Sleep(l.flags.Drain)
 }
 
 // APIURL is where this instance answers customers.
-func (a *App) APIURL() string { return a.apiServer.URL() }
+func (l *listeners) APIURL() string { return l.api.URL() }
 
 // ConsoleListenerURL is where this instance answers staff and machines.
-func (a *App) ConsoleListenerURL() string { return a.consoleServer.URL() }
+func (l *listeners) ConsoleListenerURL() string { return l.console.URL() }
 
 // ConsoleURL is where users reach the console, with no slash at the end.
-func (a *App) ConsoleURL() string {
-	return cmp.Or(strings.TrimRight(a.config.ConsoleURL, "/"), a.ConsoleListenerURL())
+func (l *listeners) ConsoleURL() string {
+	return cmp.Or(strings.TrimRight(l.flags.ConsoleURL, "/"), l.ConsoleListenerURL())
 }
-
-// Routes lists the routes of the console and of the admin API that need a role.
-func (a *App) Routes() []web.Route { return append(a.console.Routes(), a.admin.Routes()...) }

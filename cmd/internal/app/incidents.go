@@ -7,14 +7,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/joblease"
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/metrics"
 	"github.com/shelflife/shelflife/monitor/outage"
-	"github.com/shelflife/shelflife/web/console/channels"
-	"github.com/shelflife/shelflife/web/console/incidents"
+	"github.com/shelflife/shelflife/monitor/watch"
 )
 
 // IncidentFlags are flags of `shelflife serve`.
@@ -22,90 +25,79 @@ type IncidentFlags struct {
 	Deployment string `placeholder:"NAME" help:"Names this installation in every message; the same on all instances. Without it, the database's name."`
 }
 
-type incidentsPart struct {
-	incidents *incident.Store
-	desk      *incident.Desk
-	outages   outage.Detector
+// alerting records incidents and tells people of them.
+type alerting struct {
+	store   *incident.Store
+	desk    *incident.Desk
+	outages *outage.Detector
+	tracer  *incident.Tracer // nil where callers cannot be traced
 }
 
-func (a *App) startIncidents(ctx context.Context) error {
-	counters := metrics.NewIncidents(a.metrics.Registry)
-	a.incidents = incident.NewStore(a.db)
-	a.desk = incident.NewDesk(a.incidents, a.leases, a.claimInRedis, incident.Config{
-		Deployment:   a.deployment(),
-		ConsoleURL:   a.ConsoleURL(),
-		Translations: a.translations,
-		Zone:         func() *time.Location { return a.settings.Current().Location() },
-		Log:          a.log,
+type alertingDeps struct {
+	db           *database.DB
+	leases       *joblease.Leases
+	redis        cacheServer
+	settings     *settings.Store
+	registry     *prometheus.Registry
+	translations *i18n.Catalog
+	consoleURL   string
+}
+
+func startAlerting(ctx context.Context, life *lifecycle, config Config, deps alertingDeps) alerting {
+	counters := metrics.NewIncidents(deps.registry)
+	store := incident.NewStore(deps.db)
+	desk := incident.NewDesk(store, deps.leases, electInRedis(deps.redis.client, config.KeyPrefix), incident.Config{
+		Deployment:   config.deployment(),
+		ConsoleURL:   deps.consoleURL,
+		Translations: deps.translations,
+		Zone:         func() *time.Location { return deps.settings.Current().Location() },
+		Log:          life.log,
 		OnOpened:     counters.Opened,
 		OnDelivery:   counters.Delivered,
 	})
-	counters.Watch(a.desk)
-	a.background(a.desk.Run)
-	a.desk.Refresh(ctx) // so that the first page has its banner
-	a.background(func(ctx context.Context) { a.outages.Run(ctx, a.db.Pool().PingContext, a.desk) })
-	a.retain("incidents", a.config.KeepIncidents, a.incidents.Prune)
-	a.retain("deliveries", a.config.KeepDeliveries, a.incidents.PruneDeliveries)
-	a.admin.MountIncidents(a.incidents)
-	return nil
+	counters.Watch(desk)
+	life.background(desk.Run)
+	desk.Refresh(ctx) // so that the first page has its banner
+
+	outages := &outage.Detector{}
+	life.background(func(ctx context.Context) { outages.Run(ctx, deps.db.Pool().PingContext, desk) })
+	retain(life, deps.db, "incidents", config.KeepIncidents, store.Prune)
+	retain(life, deps.db, "deliveries", config.KeepDeliveries, store.PruneDeliveries)
+	return alerting{store: store, desk: desk, outages: outages}
 }
 
-// mountIncidents adds the pages, once the cache and the watcher exist.
-func (a *App) mountIncidents(context.Context) error {
-	pages := incidents.Pages{
-		Store: a.incidents, Desk: a.desk, Products: a.products, Samples: a.samples, ProductID: a.cache.ID,
-		WatchingOff: a.watcher == nil, Embedded: a.embeddedRedis != nil,
+// startTracer returns nil without a watcher, or on the embedded Redis, which has no MONITOR.
+func startTracer(life *lifecycle, redis cacheServer, alerts alerting, watcher *watch.Watcher) *incident.Tracer {
+	if watcher == nil || redis.embedded != nil {
+		return nil
 	}
-	if !pages.WatchingOff && !pages.Embedded {
-		pages.Tracer = incident.NewTracer(a.incidents, a.desk, a.watcher)
-		a.background(pages.Tracer.Run)
-	}
-	if a.config.Demo && pages.Embedded {
-		pages.PlayRogue = func(ctx context.Context) (int, error) { return a.embeddedRedis.PlayRogue(ctx, a.config.KeyPrefix) }
-	}
-	pages.Mount(a.console)
-	channels.Mount(a.console, a.incidents, a.desk)
-	return nil
+	tracer := incident.NewTracer(alerts.store, alerts.desk, watcher)
+	life.background(tracer.Run)
+	return tracer
 }
 
-// Incidents returns the store of incidents and channels.
-func (a *App) Incidents() *incident.Store { return a.incidents }
-
-func (a *App) deployment() string {
+func (c Config) deployment() string {
 	var database string
-	if address, err := url.Parse(a.config.DB); err == nil {
+	if address, err := url.Parse(c.DB); err == nil {
 		database = strings.TrimPrefix(address.Path, "/")
 	}
-	return cmp.Or(a.config.Deployment, database, "embedded")
+	return cmp.Or(c.Deployment, database, "embedded")
 }
 
-const claimScript = `
+var electionScript = redis.NewScript(`
 local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then return 0 end
 redis.call('SETEX', KEYS[1], ARGV[2], ARGV[1])
-return 1`
+return 1`)
 
-// claimInRedis picks the instance that notifies while the database is away.
+// electInRedis picks the instance that notifies while the database is away.
 // Its key is shaped like a fill lease's, so the service's ACL covers it.
-func (a *App) claimInRedis(ctx context.Context, holder string, term time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	key := "lock:{" + a.config.KeyPrefix + "notify}"
-	won, err := redis.NewScript(claimScript).Eval(ctx, a.redis, []string{key}, holder, int(term.Seconds())).Bool()
-	return won || err != nil
-}
-
-// noticingOutages wraps the cache's observer, so that sustained 503s become an incident.
-func (a *App) noticingOutages(observer cachesvc.Observer) cachesvc.Observer {
-	return refusalObserver{observer, &a.outages}
-}
-
-type refusalObserver struct {
-	cachesvc.Observer
-	detector *outage.Detector
-}
-
-func (o refusalObserver) Failed(err error) {
-	o.Observer.Failed(err)
-	o.detector.Refused(err)
+func electInRedis(client redis.UniversalClient, prefix string) func(ctx context.Context, holder string, term time.Duration) bool {
+	keys := []string{"lock:{" + prefix + "notify}"}
+	return func(ctx context.Context, holder string, term time.Duration) bool {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		won, err := electionScript.Eval(ctx, client, keys, holder, int(term.Seconds())).Bool()
+		return won || err != nil
+	}
 }

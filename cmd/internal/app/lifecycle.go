@@ -2,17 +2,29 @@ package app
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/shelflife/shelflife/internal/joblease"
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // stopTimeout bounds the whole of Stop, well inside the 30 s that Kubernetes allows.
 const stopTimeout = 15 * time.Second
 
+// lifecycle runs a process's background work, and stops its parts in reverse order.
 type lifecycle struct {
+	log   *slog.Logger
+	loops loopMetrics
+
 	stops    []func(ctx context.Context)
 	stopOnce sync.Once
+}
+
+func newLifecycle(log *slog.Logger) *lifecycle {
+	return &lifecycle{log: log, loops: newLoopMetrics()}
 }
 
 // Stop finishes the requests in progress, and stops each part before those it
@@ -27,48 +39,35 @@ func (l *lifecycle) Stop() {
 	})
 }
 
-// onStop registers what undoes a step. ctx ends when patience has run out.
+// onStop registers a function for Stop to call. Its ctx ends at stopTimeout.
 func (l *lifecycle) onStop(stop func(ctx context.Context)) {
 	l.stops = append(l.stops, stop)
 }
 
-// background runs job until it is this step's turn to stop.
+// background runs job until its turn to stop.
 func (l *lifecycle) background(job func(ctx context.Context)) {
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(loop.WithObserver(context.Background(), l.loops))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		job(ctx)
 	}()
-	l.onStop(func(patience context.Context) {
+	l.onStop(func(stopping context.Context) {
 		cancel()
 		select {
 		case <-done:
-		case <-patience.Done():
+		case <-stopping.Done():
 		}
 	})
 }
 
 // onOneInstance is background for a job that only one instance may run at a time.
-func (a *App) onOneInstance(name string, job func(ctx context.Context)) {
-	a.background(func(ctx context.Context) { a.leases.Run(ctx, name, job) })
+func (l *lifecycle) onOneInstance(leases *joblease.Leases, name string, job func(ctx context.Context)) {
+	l.background(func(ctx context.Context) { leases.Run(ctx, name, job) })
 }
 
-// every returns a job that runs task at once, and then at each interval.
-func (a *App) every(interval time.Duration, what string, task func(ctx context.Context) error) func(context.Context) {
-	return func(ctx context.Context) {
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
-		for failing := false; ctx.Err() == nil; {
-			err := task(ctx)
-			if err != nil && !failing && ctx.Err() == nil { // once an outage, not once a tick
-				a.log.Warn("cannot "+what, "error", err)
-			}
-			failing = err != nil
-			select {
-			case <-ctx.Done():
-			case <-ticker.C:
-			}
-		}
-	}
+// repeat is background for a job that is one round, again and again.
+func (l *lifecycle) repeat(job loop.Loop, round func(ctx context.Context) error) {
+	job.Log = l.log
+	l.background(func(ctx context.Context) { job.Run(ctx, round) })
 }

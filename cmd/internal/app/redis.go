@@ -23,34 +23,35 @@ type KeyPrefixFlag struct {
 	KeyPrefix string `default:"product:detail:" help:"What the name of every cache entry begins with."`
 }
 
-type redisPart struct {
-	redis    redis.UniversalClient
-	redisURL string
-	// embeddedRedis is nil when --redis is given.
-	embeddedRedis *embedredis.Server
+// cacheServer is the Redis that holds the cache.
+type cacheServer struct {
+	client redis.UniversalClient
+	url    string
+	// embedded is nil when --redis is given.
+	embedded *embedredis.Server
 }
 
-func (a *App) openRedis(ctx context.Context) (err error) {
-	if a.redisURL = a.config.Redis; a.redisURL == "" {
-		if a.embeddedRedis, err = embedredis.Start(a.config.EmbeddedRedisAddr); err != nil {
-			return fmt.Errorf("--embedded-redis-addr: %w", err)
+func openRedis(ctx context.Context, life *lifecycle, flags RedisFlags) (server cacheServer, err error) {
+	if server.url = flags.Redis; server.url == "" {
+		if server.embedded, err = embedredis.Start(flags.EmbeddedRedisAddr); err != nil {
+			return server, fmt.Errorf("--embedded-redis-addr: %w", err)
 		}
-		a.onStop(func(context.Context) { a.embeddedRedis.Close() })
-		a.redisURL = a.embeddedRedis.URL()
+		life.onStop(func(context.Context) { server.embedded.Close() })
+		server.url = server.embedded.URL()
 	}
-	if a.redis, err = redisconn.Open(a.redisURL); err != nil {
-		return fmt.Errorf("--redis: %w", err)
+	if server.client, err = redisconn.Open(server.url); err != nil {
+		return server, fmt.Errorf("--redis: %w", err)
 	}
-	a.onStop(func(context.Context) { _ = a.redis.Close() })
+	life.onStop(func(context.Context) { _ = server.client.Close() })
 
 	// An outage must not keep an instance from starting, since the database can
 	// answer. A wrong password will not pass by itself.
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	if err := a.redis.Ping(ctx).Err(); redis.IsAuthError(err) || redis.IsPermissionError(err) {
-		return fmt.Errorf("--redis: the account is refused: %w", err)
+	if err := server.client.Ping(ctx).Err(); redis.IsAuthError(err) || redis.IsPermissionError(err) {
+		return server, fmt.Errorf("--redis: the account is refused: %w", err)
 	} else if err != nil {
-		a.log.Warn("Redis does not answer; reads go to the database until it does", "error", err)
+		life.log.Warn("Redis does not answer; reads go to the database until it does", "error", err)
 	}
-	return nil
+	return server, nil
 }

@@ -3,6 +3,9 @@ package app
 import (
 	"context"
 	"time"
+
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // RetentionFlags say how long passing records are kept. History and the audit
@@ -14,14 +17,18 @@ type RetentionFlags struct {
 	KeepSamples    time.Duration `default:"168h" help:"How long the charts' samples are kept."`
 }
 
-const pruneInterval = 10 * time.Minute
+const (
+	pruneEvery = 10 * time.Minute
+	// pruneTimeout is long, for the first round after a shorter retention is set.
+	pruneTimeout = 5 * time.Minute
+)
 
 // retain keeps deleting what is older than keep. prune must be safe to run on
 // several instances at once.
-func (a *App) retain(what string, keep time.Duration, prune func(ctx context.Context, before time.Time) error) {
+func retain(life *lifecycle, db *database.DB, what string, keep time.Duration, prune func(ctx context.Context, before time.Time) error) {
 	if keep > 0 {
-		a.background(a.every(pruneInterval, "delete old "+what, func(ctx context.Context) error {
-			return prune(ctx, a.db.Now().Add(-keep))
-		}))
+		life.repeat(loop.Loop{Name: "prune_" + what, Every: pruneEvery, Timeout: pruneTimeout}, func(ctx context.Context) error {
+			return prune(ctx, db.Now().Add(-keep))
+		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/catalog/detail"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/settings"
 )
@@ -54,24 +55,18 @@ func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
 	return s, errors.Join(refusals...)
 }
 
-type settingsPart struct {
-	settings *settings.Store
-}
-
-// Settings returns the instance's live settings.
-func (a *App) Settings() *settings.Store { return a.settings }
-
-func (a *App) openSettings(ctx context.Context) error {
-	defaults, err := a.config.defaults(a.config.Demo)
+func openSettings(ctx context.Context, life *lifecycle, config Config, db *database.DB) (*settings.Store, error) {
+	defaults, err := config.defaults(config.Demo)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if a.settings, err = settings.Open(ctx, a.db, defaults, detail.Format, a.log); err != nil {
-		return err
+	store, err := settings.Open(ctx, db, defaults, detail.Format, life.log)
+	if err != nil {
+		return nil, err
 	}
-	if saved, revision := a.settings.Revision(); revision > 0 {
-		a.log.Info("settings saved in the console override the flags", "ttl", saved.TTL, "ttl_jitter", saved.Jitter, "local_lag", saved.LocalLag)
+	if saved, revision := store.Revision(); revision > 0 {
+		life.log.Info("settings saved in the console override the flags", "ttl", saved.TTL, "ttl_jitter", saved.Jitter, "local_lag", saved.LocalLag)
 	}
-	a.background(a.settings.Run)
-	return nil
+	life.background(store.Run)
+	return store, nil
 }

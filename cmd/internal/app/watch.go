@@ -8,9 +8,12 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/redisconn"
+	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/metrics"
 	"github.com/shelflife/shelflife/monitor/watch"
 )
@@ -48,40 +51,38 @@ func (f WatchFlags) accounts(serviceURL string) (service, watcher *redis.Univers
 	return service, watcher, nil
 }
 
-type watchPart struct {
-	// watcher is nil with --no-watch.
-	watcher *watch.Watcher
-}
-
 // startWatcher runs on every instance, so that neither a dead instance nor a dead
-// database leaves a gap. The desk counts what they all see once.
-func (a *App) startWatcher(context.Context) error {
-	if !a.config.Watch {
-		return nil
+// database leaves a gap. The desk counts what they all see once. With --no-watch
+// it returns nil.
+func startWatcher(
+	life *lifecycle, config Config, redis cacheServer, registry *prometheus.Registry, desk *incident.Desk, publisher *publish.Publisher,
+) (*watch.Watcher, error) {
+	if !config.Watch {
+		return nil, nil
 	}
-	url := a.redisURL
-	if a.config.WatchRedis != "" {
-		url = a.config.Redis // not the embedded server's
+	url := redis.url
+	if config.WatchRedis != "" {
+		url = config.Redis // not the embedded server's
 	}
-	_, options, err := a.config.accounts(url)
+	_, options, err := config.accounts(url)
 	if err != nil {
-		return err
+		return nil, err
 	}
 
-	a.watcher = watch.New(watch.Config{
-		Redis: options, Prefix: a.config.KeyPrefix, MinTTL: shortestTTL,
-		EnableNotifications: a.config.EnableNotifications, Log: a.log,
+	watcher := watch.New(watch.Config{
+		Redis: options, Prefix: config.KeyPrefix, MinTTL: shortestTTL,
+		EnableNotifications: config.EnableNotifications, Log: life.log,
 	})
-	counters := metrics.NewWatcher(a.metrics.Registry, a.watcher)
-	a.background(func(ctx context.Context) {
-		a.watcher.Run(ctx, func(finding watch.Finding) {
+	counters := metrics.NewWatcher(registry, watcher)
+	life.background(func(ctx context.Context) {
+		watcher.Run(ctx, func(finding watch.Finding) {
 			counters.Count(finding)
-			logBlindness(a.log, finding)
-			a.desk.Observe(finding)
-			a.doubtPromises(finding)
+			logBlindness(life.log, finding)
+			desk.Observe(finding)
+			distrustAfter(finding, publisher)
 		})
 	})
-	return nil
+	return watcher, nil
 }
 
 func logBlindness(log *slog.Logger, f watch.Finding) {
@@ -93,6 +94,3 @@ func logBlindness(log *slog.Logger, f watch.Finding) {
 		log.Info("the watcher sees again", "node", f.Node, "after", f.Until.Sub(f.At).Round(time.Millisecond))
 	}
 }
-
-// Watcher returns the instance's watcher, or nil if it has none.
-func (a *App) Watcher() *watch.Watcher { return a.watcher }

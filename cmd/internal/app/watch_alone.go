@@ -58,8 +58,9 @@ func WatchAlone(ctx context.Context, config WatchAloneConfig, out io.Writer, log
 		return err
 	}
 
-	var parts lifecycle
-	defer parts.Stop()
+	life := newLifecycle(log)
+	defer life.Stop()
+	registry.MustRegister(life.loops)
 	failed := make(chan error, 1)
 	fail := func(err error) {
 		select {
@@ -72,7 +73,7 @@ func WatchAlone(ctx context.Context, config WatchAloneConfig, out io.Writer, log
 		if err != nil {
 			return fmt.Errorf("--metrics-addr: %w", err)
 		}
-		parts.onStop(server.Shutdown)
+		life.onStop(server.Shutdown)
 		go func() { fail(server.Serve(watcherMux(watcher, registry, log))) }()
 	}
 
@@ -83,10 +84,10 @@ func WatchAlone(ctx context.Context, config WatchAloneConfig, out io.Writer, log
 			fail(fmt.Errorf("write a finding: %w", err))
 		}
 	}
-	parts.background(desk.Run)
-	parts.background(func(ctx context.Context) { watcher.Run(ctx, report) })
+	life.background(desk.Run)
+	life.background(func(ctx context.Context) { watcher.Run(ctx, report) })
 	if config.Trace > 0 {
-		parts.background(func(ctx context.Context) {
+		life.background(func(ctx context.Context) {
 			if err := watcher.Trace(ctx, config.Trace, report); err != nil {
 				fail(fmt.Errorf("--trace: %w", err))
 			}

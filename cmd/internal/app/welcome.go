@@ -37,10 +37,10 @@ func (a *App) sampleURL() string { return a.APIURL() + "/api/v1/products/1" }
 // sampleDelete is empty unless Redis is the embedded one: nobody is invited to
 // try it on a real server.
 func (a *App) sampleDelete() string {
-	if a.embeddedRedis == nil {
+	if a.redis.embedded == nil {
 		return ""
 	}
-	host, port, _ := net.SplitHostPort(a.embeddedRedis.Addr())
+	host, port, _ := net.SplitHostPort(a.redis.embedded.Addr())
 	if host == "127.0.0.1" {
 		return "redis-cli -p " + port + " DEL " + a.cache.Key(1)
 	}
@@ -53,7 +53,7 @@ func (a *App) mode() i18n.Phrase {
 	switch {
 	case a.config.Demo:
 		return i18n.Say("Demo: sample products and traffic, TTL %s s ± %s s", settings.Seconds(current.TTL), settings.Seconds(current.Jitter))
-	case a.db.IsSQLite() || a.embeddedRedis != nil:
+	case a.db.IsSQLite() || a.redis.embedded != nil:
 		return i18n.Say("Embedded mode: one machine only")
 	}
 	return i18n.Phrase{}

@@ -79,3 +79,12 @@ func TestEveryMetricInTheRulesAndTheDashboardIsExported(t *testing.T) {
 		t.Errorf("requests are not counted by route template:\n%s", exported)
 	}
 }
+
+func TestBackgroundWorkReportsItsLastSuccess(t *testing.T) {
+	t.Parallel()
+	scraper := apptest.Embedded(t).Start().Visitor()
+	succeeded := regexp.MustCompile(`\nshelflife_loop_last_success_timestamp_seconds\{loop="database_clock"\} [1-9]`)
+	testserver.Eventually(t, "a loop's first success", func() bool {
+		return succeeded.MatchString(scraper.Get("/metrics").Want(http.StatusOK).Body)
+	})
+}
