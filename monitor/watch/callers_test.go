@@ -92,7 +92,7 @@ func monitors(t *testing.T, server *testserver.Redis) int {
 func TestATraceNamesTheCallerForCertain(t *testing.T) {
 	t.Parallel()
 	server := testserver.StartTLSRedis(t, users(t)...)
-	w, traced := watching(t, asWatcher(t, server.URL())), &rig{}
+	w, traced := watching(t, asWatcher(t, server.URL())), &harness{}
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error, 1)
 	go func() { done <- w.Trace(ctx, watch.MaxTrace, traced.record) }()
@@ -127,16 +127,16 @@ func TestATraceNamesTheCallerForCertain(t *testing.T) {
 func TestATraceAndTheEventsAgreeOnTheKind(t *testing.T) {
 	t.Parallel()
 	server := testserver.StartRedis(t, users(t)...)
-	w, traced := watching(t, asWatcher(t, server.URL())), &rig{}
+	w, traced := watching(t, asWatcher(t, server.URL())), &harness{}
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error, 1)
 	go func() { done <- w.Trace(ctx, watch.MaxTrace, traced.record) }()
 	testserver.Eventually(t, "the trace to start", func() bool { return monitors(t, server) == 1 })
 
-	misdeeds := append(commonMisdeeds(), misdeed{"GETEX K PXAT 1", watch.Delete}, misdeed{"SET K v PX 1", watch.Delete})
+	cases := append(commonInterference(), interference{"GETEX K PXAT 1", watch.Delete}, interference{"SET K v PX 1", watch.Delete})
 	keyOf := func(i int) string { return fmt.Sprintf("%s%d:v1", prefix, i) }
 	send(t, server.Client, "SET "+prefix+"own v NX PX 60000", "PSETEX "+prefix+"own 60000 v")
-	for i, m := range misdeeds {
+	for i, m := range cases {
 		send(t, server.Client, "SETEX "+keyOf(i)+" 1000 v")
 		commands := strings.NewReplacer(" KEEPTTL", " KEEPTTL", " K", " "+keyOf(i), "OTHER", fmt.Sprint("other:", i)).Replace(m.commands)
 		send(t, connect(t, server.URL(), "rogue"), strings.Split(commands, ";")...)
@@ -152,7 +152,7 @@ func TestATraceAndTheEventsAgreeOnTheKind(t *testing.T) {
 			kinds[key] = f.Kind
 		}
 	}
-	for i, m := range misdeeds {
+	for i, m := range cases {
 		if got := kinds[keyOf(i)]; got != m.want {
 			t.Errorf("%s: traced as %q, want %s", m.commands, got, m.want)
 		}

@@ -24,14 +24,14 @@ type canary struct {
 	// before is the server as it was just before the last write; zero if there
 	// is no write to check.
 	before serverInfo
-	// heard holds the last two events of each key.
-	heard map[string][2]string
+	// lastEvents holds the last two events of each key.
+	lastEvents map[string][2]string
 }
 
 func newCanary(slots slots) canary {
-	// Every watcher has its own, or one would mend what another should find broken.
+	// Each watcher has its own keys. With shared ones, one watcher's write would hide a flush from another.
 	name := fmt.Sprintf("%s{%s}:%s:", CanaryPrefix, slots.randomTag(), rand.Text()[:8])
-	return canary{keys: [2]string{name + "a", name + "b"}, heard: map[string][2]string{}}
+	return canary{keys: [2]string{name + "a", name + "b"}, lastEvents: map[string][2]string{}}
 }
 
 func (c *canary) current() string  { return c.keys[c.writes%2] }
@@ -39,22 +39,22 @@ func (c *canary) previous() string { return c.keys[(c.writes+1)%2] }
 
 func (c *canary) forget() { c.before = serverInfo{} }
 
-func (c *canary) hear(e event) {
+func (c *canary) record(e event) {
 	if e.key == c.keys[0] || e.key == c.keys[1] {
-		c.heard[e.key] = [2]string{c.heard[e.key][1], e.name}
+		c.lastEvents[e.key] = [2]string{c.lastEvents[e.key][1], e.name}
 	}
 }
 
 // echoed reports whether both events of the last SETEX have arrived.
 func (c *canary) echoed() bool {
-	events := c.heard[c.current()]
+	events := c.lastEvents[c.current()]
 	return events[0] == "expire" || events == [2]string{"set", "expire"}
 }
 
-// accountedFor reports whether an event, such as "evicted", explains why the
+// lossExplained reports whether an event, such as "evicted", explains why the
 // previous key has gone.
-func (c *canary) accountedFor() bool {
-	last := c.heard[c.previous()][1]
+func (c *canary) lossExplained() bool {
+	last := c.lastEvents[c.previous()][1]
 	return last != "" && last != "set" && last != "expire"
 }
 
@@ -62,11 +62,11 @@ func (c *canary) accountedFor() bool {
 func (s *session) renewCanary(ctx context.Context) error {
 	c := &s.canary
 	c.writes++
-	delete(c.heard, c.current())
+	delete(c.lastEvents, c.current())
 	pipe := s.client.Pipeline()
 	write := pipe.SetEx(ctx, c.current(), c.writes, canaryTTL)
 	check := pipe.Get(ctx, c.previous())
-	if _, err := pipe.Exec(ctx); err != nil && !isAnswer(err) {
+	if _, err := pipe.Exec(ctx); err != nil && !isRedisError(err) {
 		return err
 	}
 
@@ -77,13 +77,13 @@ func (s *session) renewCanary(ctx context.Context) error {
 			continue
 		}
 		_, moving := redirection(err)
-		s.probe.obstacle = &obstacle{cause: Refused, detail: "canary: " + err.Error(), doubtful: moving}
+		s.probe.failure = &blindError{cause: Refused, detail: "canary: " + err.Error(), transient: moving}
 		if c.forget(); moving {
 			*c = newCanary(*s.slots.Load())
 		}
 		return nil
 	}
-	if check.Val() == strconv.Itoa(c.writes-1) || time.Since(before.at) > canaryTTL-patience {
+	if check.Val() == strconv.Itoa(c.writes-1) || time.Since(before.at) > canaryTTL-silenceTimeout {
 		return nil
 	}
 
@@ -94,7 +94,7 @@ func (s *session) renewCanary(ctx context.Context) error {
 	return nil
 }
 
-// flushBetween names the command that could have taken the canary, if any ran.
+// flushBetween names the command that could have removed the canary, if any ran.
 func flushBetween(before, after serverInfo) string {
 	if after.stats == nil {
 		return "flush"

@@ -8,11 +8,11 @@ import (
 // A write is a command that can remove or damage a string key.
 type write struct {
 	kind Kind
-	// victims picks the keys that it harms from its arguments; nil for a flush.
-	victims func(args []string) []string
+	// targets picks the keys that it changes from its arguments; nil for a flush.
+	targets func(args []string) []string
 }
 
-// writeNamed knows the commands by their lower-case names.
+// writeNamed looks a command up by its lower-case name.
 func writeNamed(command string) (write, bool) {
 	switch command {
 	case "flushall", "flushdb", "swapdb":
@@ -37,7 +37,7 @@ func writeNamed(command string) (write, bool) {
 	return write{}, false
 }
 
-// runsOthers reports whether a command hides the ones that it runs.
+// runsOthers reports whether a command runs others, which CLIENT LIST does not show.
 func runsOthers(command string) bool {
 	return command == "eval" || command == "evalsha" || command == "fcall" || command == "exec"
 }

@@ -44,7 +44,7 @@ func newDeadlines() *deadlines {
 	}
 }
 
-// written starts a new life for the key, which lasts at least until earliest.
+// written records a write of the key, which cannot expire before earliest.
 func (d *deadlines) written(key string, earliest time.Time) {
 	d.remove(key)
 	d.extend(key, earliest)

@@ -10,11 +10,8 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-const (
-	denialsInterval = 500 * time.Millisecond
-	// denialsAsked is above the 128 entries that Redis keeps by default.
-	denialsAsked = 1000
-)
+// denialsAsked is above the 128 entries that Redis keeps by default.
+const denialsAsked = 1000
 
 // denials is the ACL log as last read. Redis merges repeats into one entry and
 // raises its count, and Redis 7.0 gives entries no id, so counts are compared.
@@ -30,7 +27,7 @@ func denialOf(e *redis.ACLLogEntry) denial { return denial{e.Username, e.Reason,
 
 // readDenials reports the attempts that an ACL has refused since the last read.
 func (s *session) readDenials(ctx context.Context) error {
-	if time.Since(s.denials.at) < denialsInterval {
+	if time.Since(s.denials.at) < 2*s.config.ProbeInterval {
 		return nil
 	}
 	return s.optionally("ACL LOG", func() error {
@@ -56,7 +53,7 @@ func (s *session) readDenials(ctx context.Context) error {
 			if attempts <= 0 && at.After(before.at.Add(10*time.Millisecond)) {
 				attempts = e.Count // its older entries have left the log
 			}
-			if !done[d] && attempts > 0 && s.aimsAtKeys(ctx, e) {
+			if !done[d] && attempts > 0 && s.targetsWatchedKeys(ctx, e) {
 				findings = s.addDenial(findings, e, at, int(attempts))
 			}
 			done[d] = true
@@ -85,8 +82,8 @@ func (s *session) addDenial(findings []Finding, e *redis.ACLLogEntry, at time.Ti
 	return findings
 }
 
-// aimsAtKeys reports whether a refused command could have harmed a watched key.
-func (s *session) aimsAtKeys(ctx context.Context, e *redis.ACLLogEntry) bool {
+// targetsWatchedKeys reports whether a refused command could have changed a watched key.
+func (s *session) targetsWatchedKeys(ctx context.Context, e *redis.ACLLogEntry) bool {
 	e.ClientInfo = cmp.Or(e.ClientInfo, &redis.ClientInfo{})
 	sameDB := e.ClientInfo.DB == s.config.Redis.DB
 	switch e.Reason {

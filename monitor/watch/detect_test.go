@@ -13,15 +13,15 @@ import (
 	"github.com/shelflife/shelflife/monitor/watch"
 )
 
-// A misdeed is commands, split by ";", in which K is a cached key and OTHER a
+// An interference is commands, split by ";", in which K is a cached key and OTHER a
 // key of the caller's own.
-type misdeed struct {
+type interference struct {
 	commands string
 	want     watch.Kind
 }
 
-func commonMisdeeds() []misdeed {
-	return []misdeed{
+func commonInterference() []interference {
+	return []interference{
 		{"DEL K", watch.Delete},
 		{"UNLINK K", watch.Delete},
 		{"GETDEL K", watch.Delete},
@@ -57,51 +57,51 @@ func commonMisdeeds() []misdeed {
 func TestEveryWayToRemoveOrDamageAKeyIsFound(t *testing.T) {
 	t.Parallel()
 	server, elsewhere := testserver.StartRedis(t, users(t)...), testserver.StartRedis(t)
-	misdeeds := append(commonMisdeeds(),
-		misdeed{"GETEX K PXAT 1", watch.Delete},
-		misdeed{"PEXPIRE K 1", watch.Delete},
-		misdeed{"SET K v PX 1", watch.Delete},
-		misdeed{"RESTORE K 1 DUMP REPLACE ABSTTL", watch.Delete},
-		misdeed{"MIGRATE 127.0.0.1 " + testserver.Port(elsewhere.Addr) + " K 0 30000", watch.Delete},
-		misdeed{"SUNIONSTORE K OTHER", watch.Delete},
-		misdeed{"ZUNIONSTORE K 1 OTHER", watch.Delete},
-		misdeed{"SORT OTHER STORE K", watch.Delete},
-		misdeed{"BITOP OR K OTHER", watch.Delete},
-		misdeed{"RESTORE K 1000000 DUMP REPLACE", watch.Tamper},
+	cases := append(commonInterference(),
+		interference{"GETEX K PXAT 1", watch.Delete},
+		interference{"PEXPIRE K 1", watch.Delete},
+		interference{"SET K v PX 1", watch.Delete},
+		interference{"RESTORE K 1 DUMP REPLACE ABSTTL", watch.Delete},
+		interference{"MIGRATE 127.0.0.1 " + testserver.Port(elsewhere.Addr) + " K 0 30000", watch.Delete},
+		interference{"SUNIONSTORE K OTHER", watch.Delete},
+		interference{"ZUNIONSTORE K 1 OTHER", watch.Delete},
+		interference{"SORT OTHER STORE K", watch.Delete},
+		interference{"BITOP OR K OTHER", watch.Delete},
+		interference{"RESTORE K 1000000 DUMP REPLACE", watch.Tamper},
 	)
 	if knows(t, server, "delex") { // Redis 8
-		misdeeds = append(misdeeds, misdeed{"DELEX K", watch.Delete})
+		cases = append(cases, interference{"DELEX K", watch.Delete})
 	}
 	if knows(t, server, "delifeq") { // Valkey
-		misdeeds = append(misdeeds, misdeed{"DELIFEQ K v", watch.Delete})
+		cases = append(cases, interference{"DELIFEQ K v", watch.Delete})
 	}
-	expectAllFound(t, server.URL(), asWatcher(t, server.URL()), misdeeds)
+	expectAllFound(t, server.URL(), asWatcher(t, server.URL()), cases)
 	expectNothingRefused(t, server)
 }
 
-func TestTheEmbeddedServerAnnouncesMisdeedsToo(t *testing.T) {
+func TestTheEmbeddedServerAnnouncesInterferenceToo(t *testing.T) {
 	t.Parallel()
 	server, err := embedredis.Start("127.0.0.1:0")
 	testserver.Must(t, err)
 	t.Cleanup(server.Close)
-	r := expectAllFound(t, server.URL(), server.URL(), commonMisdeeds())
+	r := expectAllFound(t, server.URL(), server.URL(), commonInterference())
 
 	send(t, connect(t, server.URL(), "rogue"), "FLUSHALL")
 	r.awaitKind(t, watch.Flush)
 }
 
-func expectAllFound(t *testing.T, url, watcherURL string, misdeeds []misdeed) *rig {
+func expectAllFound(t *testing.T, url, watcherURL string, cases []interference) *harness {
 	t.Helper()
 	rogue := connect(t, url, "rogue")
 	keyOf := func(i int) string { return fmt.Sprintf("%s%d:v1", prefix, i) }
 	// The keys are older than the watcher, which has to find out their deadlines.
-	for i := range misdeeds {
+	for i := range cases {
 		send(t, rogue, "SETEX "+keyOf(i)+" 1000 v")
 	}
 	dump := rogue.Dump(t.Context(), keyOf(0)).Val()
 	r := watching(t, watcherURL, func(c *watch.Config) { c.MinTTL = time.Minute })
 
-	for i, m := range misdeeds {
+	for i, m := range cases {
 		words := map[string]string{"K": keyOf(i), "OTHER": fmt.Sprint("other:", i), "DUMP": dump}
 		for command := range strings.SplitSeq(m.commands, ";") {
 			var args []any
@@ -118,7 +118,7 @@ func expectAllFound(t *testing.T, url, watcherURL string, misdeeds []misdeed) *r
 	}
 
 	findings := r.settled(t)
-	for i, m := range misdeeds {
+	for i, m := range cases {
 		if !slices.ContainsFunc(findings, func(f watch.Finding) bool { return f.Kind == m.want && slices.Contains(f.Keys, keyOf(i)) }) {
 			t.Errorf("%s: no %s finding", m.commands, m.want)
 		}

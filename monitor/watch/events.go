@@ -8,13 +8,13 @@ import (
 )
 
 const (
-	// The first hit is reported at once; those that follow, in groups.
-	settleInterval = 50 * time.Millisecond
-	maxHits        = 4096
+	// The first candidate is reported at once, and those that follow in groups.
+	reportInterval = 50 * time.Millisecond
+	maxCandidates  = 4096
 )
 
-// A hit is one event that looks like a finding.
-type hit struct {
+// A candidate is an event that becomes a finding unless a check rules it out.
+type candidate struct {
 	kind       Kind
 	cause, key string
 	at         time.Time
@@ -22,42 +22,42 @@ type hit struct {
 	deadline time.Time
 }
 
-// handle sorts one event.
+// handle classifies one event.
 func (s *session) handle(ctx context.Context, e event) error {
 	switch {
 	case e.key == "":
 		return s.finishProbe(ctx)
 	case strings.HasPrefix(e.key, CanaryPrefix):
-		s.canary.hear(e)
+		s.canary.record(e)
 		return nil
 	}
 
-	h := hit{kind: Tamper, cause: e.name, key: e.key, at: e.at}
+	c := candidate{kind: Tamper, cause: e.name, key: e.key, at: e.at}
 	switch e.name {
 	case "new", "keymiss", "overwritten", "type_changed":
 		return nil // each only accompanies another event, or a read
 	case "set":
-		s.pairs.set(h)
+		s.pairs.set(c)
 		s.deadlines.written(e.key, s.earliestExpiry(e.key))
 		return nil
 	case "expire":
-		s.pairs.expire(h)
+		s.pairs.expire(c)
 		return nil
 	case "restore":
 		s.deadlines.written(e.key, time.Time{})
 	case "expired":
-		// Valkey announces EXPIRE 0 so, and every server a TTL of an instant.
+		// An expiry before the deadline is a delete: a TTL cut short, or EXPIRE 0 on Valkey.
 		if !e.at.Before(s.deadlines.remove(e.key)) {
 			return nil
 		}
-		h.kind = Delete
+		c.kind = Delete
 	case "del", "rename_from", "move_from":
-		h.kind, h.deadline = Delete, s.deadlines.remove(e.key)
+		c.kind, c.deadline = Delete, s.deadlines.remove(e.key)
 	case "evicted":
-		h.kind = Eviction
+		c.kind = Eviction
 		s.deadlines.remove(e.key)
 	}
-	return s.hold(ctx, h)
+	return s.enqueue(ctx, c)
 }
 
 // earliestExpiry is the soonest that a key just written may expire. The write
@@ -69,25 +69,25 @@ func (s *session) earliestExpiry(key string) time.Time {
 	return s.probe.lastAnswered.Add(s.config.MinTTL * 9 / 10)
 }
 
-func (s *session) hold(ctx context.Context, hits ...hit) error {
-	if len(s.hits) == 0 && len(hits) > 0 {
-		s.settleSoon.Reset(settleInterval - time.Since(s.settledAt))
+func (s *session) enqueue(ctx context.Context, candidates ...candidate) error {
+	if len(s.candidates) == 0 && len(candidates) > 0 {
+		s.reportTimer.Reset(reportInterval - time.Since(s.reportedAt))
 	}
-	if s.hits = append(s.hits, hits...); len(s.hits) >= maxHits {
-		return s.settle(ctx)
+	if s.candidates = append(s.candidates, candidates...); len(s.candidates) >= maxCandidates {
+		return s.reportCandidates(ctx)
 	}
 	return nil
 }
 
-// settle reports the hits that survive a second look.
-func (s *session) settle(ctx context.Context) error {
-	hits := s.hits
-	if len(hits) == 0 {
+// reportCandidates reports the candidates that a change of role or resharding does not explain.
+func (s *session) reportCandidates(ctx context.Context) error {
+	candidates := s.candidates
+	if len(candidates) == 0 {
 		return nil
 	}
-	s.hits, s.settledAt = nil, time.Now()
+	s.candidates, s.reportedAt = nil, time.Now()
 
-	// First, because the caller's next command wipes the trail.
+	// First, because CLIENT LIST shows only each client's last command.
 	clients, err := s.listClients(ctx)
 	if err != nil {
 		return err
@@ -96,19 +96,19 @@ func (s *session) settle(ctx context.Context) error {
 		return err
 	}
 	if isCluster(s.config.Redis) {
-		if hits, err = s.dropResharding(ctx, hits); err != nil {
+		if candidates, err = s.dropResharding(ctx, candidates); err != nil {
 			return err
 		}
 	}
 
 	var findings []Finding
-	for _, h := range hits {
-		i := slices.IndexFunc(findings, func(f Finding) bool { return f.Kind == h.kind && f.Cause == h.cause })
+	for _, c := range candidates {
+		i := slices.IndexFunc(findings, func(f Finding) bool { return f.Kind == c.kind && f.Cause == c.cause })
 		if i < 0 {
 			i = len(findings)
-			findings = append(findings, Finding{Kind: h.kind, Cause: h.cause, Node: s.addr, At: h.at, Callers: s.suspects(clients, h.kind)})
+			findings = append(findings, Finding{Kind: c.kind, Cause: c.cause, Node: s.addr, At: c.at, Callers: s.suspects(clients, c.kind)})
 		}
-		findings[i].add(h.key)
+		findings[i].add(c.key)
 	}
 	for _, f := range findings {
 		s.report(f)

@@ -50,7 +50,7 @@ func (c command) args() []string {
 
 // monitor calls each for every command that the node runs, until ctx ends or
 // the connection does. It speaks the protocol itself because go-redis's Monitor
-// goes deaf, and spins, after an idle spell.
+// stops receiving, and spins a core, after an idle timeout.
 func monitor(ctx context.Context, options *redis.Options, each func(command)) error {
 	conn, err := options.Dialer(ctx, "tcp", options.Addr)
 	if err != nil {

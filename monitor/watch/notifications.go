@@ -29,7 +29,7 @@ func (s *session) checkNotifications(ctx context.Context) error {
 		return err
 	}
 
-	s.probe.obstacle = s.notificationsOff(flags, fmt.Sprintf("%s is %q", notificationsSetting, flags))
+	s.probe.failure = s.notificationsOff(flags, fmt.Sprintf("%s is %q", notificationsSetting, flags))
 	if !s.config.EnableNotifications || time.Since(s.enabledAt) < enableInterval {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (s *session) checkNotifications(ctx context.Context) error {
 		s.config.Log.Info("switched keyspace notifications on", "node", s.addr, "were", flags)
 		// At start nothing has been missed, unless the provider answers OK and
 		// changes nothing.
-		s.probe.obstacle.doubtful = s.sight.status().ProvedAt.IsZero()
+		s.probe.failure.transient = s.coverage.status().ProvedAt.IsZero()
 		return nil
 	})
 }
@@ -65,8 +65,8 @@ func completed(flags string) string {
 	}, flags)
 }
 
-func (s *session) notificationsOff(flags, detail string) *obstacle {
-	return &obstacle{cause: NotificationsOff, detail: detail, fix: NotificationsFix(s.client.Options(), flags)}
+func (s *session) notificationsOff(flags, detail string) *blindError {
+	return &blindError{cause: NotificationsOff, detail: detail, fix: NotificationsFix(s.client.Options(), flags)}
 }
 
 // NotificationsFix returns the shell command that switches on all that a

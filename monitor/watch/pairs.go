@@ -5,41 +5,41 @@ package watch
 // somebody changed.
 type pairs struct {
 	// A "set" waits in fresh, then for one more probe in stale.
-	fresh, stale map[string]hit
-	single       []hit
+	fresh, stale map[string]candidate
+	single       []candidate
 }
 
-func newPairs() pairs { return pairs{fresh: map[string]hit{}} }
+func newPairs() pairs { return pairs{fresh: map[string]candidate{}} }
 
-func (p *pairs) set(h hit) {
-	if earlier, ok := p.take(h.key); ok {
+func (p *pairs) set(c candidate) {
+	if earlier, ok := p.take(c.key); ok {
 		p.single = append(p.single, earlier)
 	}
-	p.fresh[h.key] = h
+	p.fresh[c.key] = c
 }
 
-func (p *pairs) expire(h hit) {
-	if _, ok := p.take(h.key); !ok {
-		p.single = append(p.single, h)
+func (p *pairs) expire(c candidate) {
+	if _, ok := p.take(c.key); !ok {
+		p.single = append(p.single, c)
 	}
 }
 
-func (p *pairs) take(key string) (hit, bool) {
-	h, ok := p.fresh[key]
+func (p *pairs) take(key string) (candidate, bool) {
+	c, ok := p.fresh[key]
 	if !ok {
-		h, ok = p.stale[key]
+		c, ok = p.stale[key]
 	}
 	delete(p.fresh, key)
 	delete(p.stale, key)
-	return h, ok
+	return c, ok
 }
 
 // unmatched returns the events that have no partner, and will get none.
-func (p *pairs) unmatched() []hit {
-	hits := p.single
-	for _, h := range p.stale {
-		hits = append(hits, h)
+func (p *pairs) unmatched() []candidate {
+	candidates := p.single
+	for _, c := range p.stale {
+		candidates = append(candidates, c)
 	}
-	*p = pairs{fresh: map[string]hit{}, stale: p.fresh}
-	return hits
+	*p = pairs{fresh: map[string]candidate{}, stale: p.fresh}
+	return candidates
 }

@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// A probe is a round of questions that ends in a PING on the subscription.
-// Redis answers that PING after every event that came before it, so what has
-// not arrived by then never will: no conclusion rests on a time-out.
+// A probe is a round of checks that ends in a PING on the subscription. Redis
+// answers that PING after every earlier event, so an event that has not arrived
+// by then is missing, not late.
 type probe struct {
 	// sent is when the PING went out; zero between probes.
 	sent time.Time
@@ -15,16 +15,16 @@ type probe struct {
 	// arrives now happened after it.
 	lastAnswered time.Time
 
-	// obstacle is what this probe has found in the way so far, or nil.
-	obstacle *obstacle
-	// flush names the command that took the canary, if one seems to have.
+	// failure is what this probe has found wrong so far, or nil.
+	failure *blindError
+	// flush names the command that seems to have removed the canary, if any.
 	flush string
-	// deaf counts the probes in a row that showed events to be missing.
-	deaf int
+	// missedProbes counts the probes in a row whose events did not arrive.
+	missedProbes int
 }
 
 func (s *session) startProbe(ctx context.Context) error {
-	s.probe.obstacle, s.probe.flush = nil, ""
+	s.probe.failure, s.probe.flush = nil, ""
 	for _, step := range []func(context.Context) error{
 		s.inspect, s.checkNotifications, s.renewCanary, s.readDenials, s.measureTTLs,
 	} {
@@ -43,30 +43,30 @@ func (s *session) finishProbe(ctx context.Context) error {
 
 	// With some classes of event switched off, SETEX itself looks like
 	// tampering, and deadlines go stale.
-	hits := s.pairs.unmatched()
+	candidates := s.pairs.unmatched()
 	missing := !s.canary.echoed()
-	if p.obstacle != nil {
-		missing = p.obstacle.cause == NotificationsOff
+	if p.failure != nil {
+		missing = p.failure.cause == NotificationsOff
 	}
-	if missing || p.deaf > 0 {
-		hits, s.pairs, s.deadlines = nil, newPairs(), newDeadlines()
+	if missing || p.missedProbes > 0 {
+		candidates, s.pairs, s.deadlines = nil, newPairs(), newDeadlines()
 	}
-	if p.flush != "" && !s.canary.accountedFor() {
-		hits = append(hits, hit{kind: Flush, cause: p.flush, at: p.lastAnswered})
+	if p.flush != "" && !s.canary.lossExplained() {
+		candidates = append(candidates, candidate{kind: Flush, cause: p.flush, at: p.lastAnswered})
 		s.canary.forget()
 		s.deadlines = newDeadlines()
 	}
 
-	if p.deaf++; !missing {
-		p.deaf = 0
+	if p.missedProbes++; !missing {
+		p.missedProbes = 0
 	}
 	switch {
-	case p.obstacle != nil:
-		s.sight.fail(p.obstacle)
-	case p.deaf == 0:
-		s.sight.prove(p.lastAnswered)
-	case p.deaf > 1: // once may be a proxy that lets the PING overtake
-		s.sight.fail(s.notificationsOff("", "the canary's events do not arrive"))
+	case p.failure != nil:
+		s.coverage.fail(p.failure)
+	case p.missedProbes == 0:
+		s.coverage.confirm(p.lastAnswered)
+	case p.missedProbes > 1: // a proxy may let the PING overtake the events once
+		s.coverage.fail(s.notificationsOff("", "the canary's events do not arrive"))
 	}
-	return s.hold(ctx, hits...)
+	return s.enqueue(ctx, candidates...)
 }

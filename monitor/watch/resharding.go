@@ -10,18 +10,18 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// dropResharding removes the hits that are only keys moving between nodes.
+// dropResharding removes the candidates that are only keys moving between nodes.
 // MIGRATE is announced as "del" on the source and "restore" on the target.
-func (s *session) dropResharding(ctx context.Context, hits []hit) ([]hit, error) {
+func (s *session) dropResharding(ctx context.Context, candidates []candidate) ([]candidate, error) {
 	// MIGRATE sends RESTORE-ASKING, which is counted apart from RESTORE.
-	if time.Since(s.restoredAt) > patience {
-		hits = slices.DeleteFunc(hits, func(h hit) bool { return h.cause == "restore" })
+	if time.Since(s.restoredAt) > silenceTimeout {
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.cause == "restore" })
 	}
 
 	var deleted []string
-	for _, h := range hits {
-		if h.cause == "del" {
-			deleted = append(deleted, h.key)
+	for _, c := range candidates {
+		if c.cause == "del" {
+			deleted = append(deleted, c.key)
 		}
 	}
 	here, err := askTTLs(ctx, s.client, deleted)
@@ -46,15 +46,15 @@ func (s *session) dropResharding(ctx context.Context, hits []hit) ([]hit, error)
 		maps.Copy(there, ttls)
 	}
 
-	return slices.DeleteFunc(hits, func(h hit) bool {
-		ttl, moving := there[h.key]
-		if !moving || h.cause != "del" {
+	return slices.DeleteFunc(candidates, func(c candidate) bool {
+		ttl, moving := there[c.key]
+		if !moving || c.cause != "del" {
 			return false
 		}
 		// A key that is on neither node was deleted, unless it may have expired
 		// since it moved.
 		const missing = -2
-		return ttl.Val() != missing || !time.Now().Before(h.deadline)
+		return ttl.Val() != missing || !time.Now().Before(c.deadline)
 	}), nil
 }
 
@@ -66,7 +66,7 @@ func askTTLs(ctx context.Context, client *redis.Client, keys []string) (map[stri
 		pipe.Do(ctx, "ASKING")
 		ttls[key] = pipe.PTTL(ctx, key)
 	}
-	if _, err := pipe.Exec(ctx); err != nil && !isAnswer(err) {
+	if _, err := pipe.Exec(ctx); err != nil && !isRedisError(err) {
 		return nil, err
 	}
 	return ttls, nil
@@ -74,7 +74,7 @@ func askTTLs(ctx context.Context, client *redis.Client, keys []string) (map[stri
 
 // redirection returns the node that a MOVED or ASK answer points to.
 func redirection(err error) (addr string, ok bool) {
-	if !isAnswer(err) {
+	if !isRedisError(err) {
 		return "", false
 	}
 	words := strings.Fields(err.Error())

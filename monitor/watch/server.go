@@ -50,32 +50,32 @@ func (s *session) inspect(ctx context.Context) error {
 		s.restoredAt = now.at
 	}
 
-	o := s.discontinuity(before, now)
-	if o == nil {
+	failure := s.discontinuity(before, now)
+	if failure == nil {
 		return nil
 	}
 	s.canary.forget()
 	if before.runID != now.runID {
 		s.denials = denials{}
 	}
-	return o
+	return failure
 }
 
-func (s *session) discontinuity(before, now serverInfo) *obstacle {
+func (s *session) discontinuity(before, now serverInfo) *blindError {
 	switch {
 	case now.replica && isSingle(s.config.Redis):
-		return &obstacle{cause: NotPrimary, detail: s.addr + " is a replica"}
+		return &blindError{cause: NotPrimary, detail: s.addr + " is a replica"}
 	case now.replica:
 		// A cluster node also becomes a replica when resharding empties it.
-		return &obstacle{cause: Failover, detail: s.addr + " has become a replica", doubtful: true}
+		return &blindError{cause: Failover, detail: s.addr + " has become a replica", transient: true}
 	case before.at.IsZero():
 		return nil
 	case before.runID != now.runID && now.uptime <= now.at.Sub(before.at)+time.Second:
-		return &obstacle{cause: Restart, detail: s.addr + " has restarted"}
+		return &blindError{cause: Restart, detail: s.addr + " has restarted"}
 	case before.runID != now.runID:
-		return &obstacle{cause: Failover, detail: "another server now answers at " + s.addr}
+		return &blindError{cause: Failover, detail: "another server now answers at " + s.addr}
 	case before.replica, now.predecessor != "" && now.predecessor != before.predecessor:
-		return &obstacle{cause: Failover, detail: s.addr + " has been promoted"}
+		return &blindError{cause: Failover, detail: s.addr + " has been promoted"}
 	}
 	return nil
 }
@@ -83,5 +83,5 @@ func (s *session) discontinuity(before, now serverInfo) *obstacle {
 // isUnsupported reports whether err is how a server answers a command that it
 // lacks or that its provider has disabled, as opposed to BUSY or LOADING.
 func isUnsupported(err error) bool {
-	return isAnswer(err) && strings.HasPrefix(err.Error(), "ERR ")
+	return isRedisError(err) && strings.HasPrefix(err.Error(), "ERR ")
 }

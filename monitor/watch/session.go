@@ -11,14 +11,14 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// backlog is how many events may wait while the session talks to Redis. More
-// wait in Redis, which hangs up at its own limit: a blind period.
-const backlog = 4096
+// eventBuffer is how many events may wait while the session talks to Redis. More
+// wait in Redis, which disconnects at its own limit and so causes a blind period.
+const eventBuffer = 4096
 
 // A session is one unbroken subscription to one primary. All of its work is
 // done on one goroutine, in the order in which Redis sent the events.
 type session struct {
-	*follower
+	*nodeWatcher
 	client       *redis.Client
 	subscription *redis.PubSub
 	// refused holds the optional commands that this server will not run.
@@ -28,9 +28,9 @@ type session struct {
 	deadlines *deadlines
 	pairs     pairs
 
-	hits                []hit // seen, and not yet reported
-	settleSoon          *time.Timer
-	settledAt, listedAt time.Time
+	candidates           []candidate // seen, and not yet reported
+	reportTimer          *time.Timer
+	reportedAt, listedAt time.Time
 	// restoredAt is when the server's count of RESTORE calls last rose.
 	restoredAt time.Time
 	// enabledAt is when this session last switched notifications on.
@@ -57,10 +57,10 @@ func Pattern(prefix string) string {
 func channelPrefix(db int) string { return fmt.Sprintf("__keyspace@%d__:", db) }
 
 // runSession returns why the session ended.
-func runSession(ctx context.Context, f *follower) error {
+func runSession(ctx context.Context, node *nodeWatcher) error {
 	s := &session{
-		follower: f, client: redis.NewClient(nodeOptions(f.config.Redis, f.addr)), refused: map[string]bool{},
-		deadlines: newDeadlines(), pairs: newPairs(), settleSoon: time.NewTimer(time.Hour),
+		nodeWatcher: node, client: redis.NewClient(nodeOptions(node.config.Redis, node.addr)), refused: map[string]bool{},
+		deadlines: newDeadlines(), pairs: newPairs(), reportTimer: time.NewTimer(time.Hour),
 	}
 	s.probe.lastAnswered = time.Now()
 	s.subscription = s.client.PSubscribe(ctx)
@@ -78,7 +78,7 @@ func runSession(ctx context.Context, f *follower) error {
 	if err := s.subscribe(ctx); err != nil {
 		return err
 	}
-	events, broken := make(chan event, backlog), make(chan error, 1)
+	events, broken := make(chan event, eventBuffer), make(chan error, 1)
 	workers.Go(func() {
 		broken <- s.receive(ctx, events)
 		close(events)
@@ -88,7 +88,7 @@ func runSession(ctx context.Context, f *follower) error {
 
 func (s *session) subscribe(ctx context.Context) error {
 	if s.server.runID == "" {
-		s.canary.forget() // nothing would tell a restart from a flush
+		s.canary.forget() // without a run id, a restart would look like a flush
 	}
 	if err := s.inspect(ctx); err != nil {
 		return err
@@ -96,7 +96,7 @@ func (s *session) subscribe(ctx context.Context) error {
 	if err := s.subscription.PSubscribe(ctx, Channels(s.config.Redis.DB, s.config.Prefix)...); err != nil {
 		return err
 	}
-	_, err := s.subscription.ReceiveTimeout(ctx, patience)
+	_, err := s.subscription.ReceiveTimeout(ctx, silenceTimeout)
 	return err
 }
 
@@ -125,7 +125,7 @@ func (s *session) receive(ctx context.Context, events chan<- event) error {
 }
 
 func (s *session) serve(ctx context.Context, events <-chan event, broken <-chan error) error {
-	ticker := time.NewTicker(probeInterval)
+	ticker := time.NewTicker(s.config.ProbeInterval)
 	defer ticker.Stop()
 	// Silence is counted in ticks, so that a pause of this process is not
 	// blamed on Redis.
@@ -139,14 +139,14 @@ func (s *session) serve(ctx context.Context, events <-chan event, broken <-chan 
 			if open {
 				err = s.handle(ctx, e)
 			} else {
-				_ = s.settle(ctx) // if it fails, the blind period covers them
+				_ = s.reportCandidates(ctx) // if it fails, the blind period covers these events
 				err = <-broken
 			}
-		case <-s.settleSoon.C:
-			err = s.settle(ctx)
+		case <-s.reportTimer.C:
+			err = s.reportCandidates(ctx)
 		case <-ticker.C:
-			if silence += probeInterval; silence > patience {
-				err = errors.New("no answer for " + patience.String())
+			if silence += s.config.ProbeInterval; silence > silenceTimeout {
+				err = errors.New("no answer for " + silenceTimeout.String())
 			} else if s.probe.sent.IsZero() {
 				err = s.startProbe(ctx)
 			}

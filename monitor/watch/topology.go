@@ -21,9 +21,9 @@ type Primary struct {
 	slots slots
 }
 
-// succeeds reports whether p has taken over from the node that f followed.
-func (p Primary) succeeds(f *follower) bool {
-	return f.slots.Load().contain(p.slots[0].first)
+// replaces reports whether p has taken over from the node that n watched.
+func (p Primary) replaces(n *nodeWatcher) bool {
+	return n.slots.Load().contain(p.slots[0].first)
 }
 
 // Primaries asks once which nodes are primaries. In a cluster, those are the
@@ -38,14 +38,14 @@ func Primaries(ctx context.Context, options *redis.UniversalOptions) ([]Primary,
 // subscribe on one node of a cluster, and stay on a demoted primary.
 type topology struct {
 	options *redis.UniversalOptions
-	// informants are asked in turn. The one that answers stays first, so that
+	// seeds are asked in turn. The one that answers stays first, so that
 	// nodes which disagree for a moment do not make the answer flap.
-	informants []string
-	client     *redis.Client // of informants[0]
+	seeds  []string
+	client *redis.Client // of seeds[0]
 }
 
 func newTopology(options *redis.UniversalOptions) *topology {
-	return &topology{options: options, informants: slices.Clone(options.Addrs)}
+	return &topology{options: options, seeds: slices.Clone(options.Addrs)}
 }
 
 func isCluster(options *redis.UniversalOptions) bool {
@@ -60,13 +60,16 @@ func (t *topology) primaries(ctx context.Context) (primaries []Primary, err erro
 	if isSingle(t.options) {
 		return []Primary{{Addr: t.options.Addrs[0], slots: allSlots()}}, nil
 	}
-	for range t.informants {
-		if primaries, err = t.ask(ctx, t.informants[0]); err == nil {
+	for range t.seeds {
+		if primaries, err = t.ask(ctx, t.seeds[0]); err == nil {
 			return primaries, nil
 		}
-		err = fmt.Errorf("ask %s for the primaries: %w", t.informants[0], err)
+		err = fmt.Errorf("ask %s for the primaries: %w", t.seeds[0], err)
 		t.close()
-		t.informants = append(t.informants[1:], t.informants[0])
+		t.seeds = append(t.seeds[1:], t.seeds[0])
+		if ctx.Err() != nil {
+			break
+		}
 	}
 	return nil, err
 }
@@ -95,7 +98,7 @@ func (t *topology) ask(ctx context.Context, addr string) ([]Primary, error) {
 	return []Primary{{Addr: net.JoinHostPort(hostPort[0], hostPort[1]), slots: allSlots()}}, nil
 }
 
-func (t *topology) askCluster(ctx context.Context, informant string) ([]Primary, error) {
+func (t *topology) askCluster(ctx context.Context, seed string) ([]Primary, error) {
 	ranges, err := t.client.ClusterSlots(ctx).Result() //nolint:staticcheck // it names the one primary of each slot, which is all that is wanted
 	if err != nil {
 		return nil, err
@@ -105,24 +108,24 @@ func (t *topology) askCluster(ctx context.Context, informant string) ([]Primary,
 	}
 
 	var primaries []Primary
-	informants := []string{informant}
+	seeds := []string{seed}
 	for _, r := range ranges {
-		addr := resolveAgainst(informant, r.Nodes[0].Addr)
+		addr := resolveAgainst(seed, r.Nodes[0].Addr)
 		i := slices.IndexFunc(primaries, func(p Primary) bool { return p.Addr == addr })
 		if i < 0 {
 			i, primaries = len(primaries), append(primaries, Primary{Addr: addr})
-			informants = append(informants, addr)
+			seeds = append(seeds, addr)
 		}
 		primaries[i].slots = append(primaries[i].slots, slotRange{r.Start, r.End})
 	}
-	t.informants = append(informants, t.options.Addrs...)
+	t.seeds = append(seeds, t.options.Addrs...)
 	return primaries, nil
 }
 
 // resolveAgainst fills in the host of an address that a node gave, where an
 // empty one means "the host you reached me at".
-func resolveAgainst(informant, addr string) string {
-	own, _, _ := net.SplitHostPort(informant)
+func resolveAgainst(seed, addr string) string {
+	own, _, _ := net.SplitHostPort(seed)
 	host, port, _ := net.SplitHostPort(addr)
 	return net.JoinHostPort(cmp.Or(host, own), port)
 }
@@ -141,7 +144,7 @@ func nodeOptions(universal *redis.UniversalOptions, addr string) *redis.Options 
 	options.Addr = addr
 	options.ClientName = watcherName(universal)
 	options.ContextTimeoutEnabled = true
-	options.ReadTimeout, options.WriteTimeout = patience, patience
+	options.ReadTimeout, options.WriteTimeout = silenceTimeout, silenceTimeout
 	options.MaxRetries, options.DialerRetries = -1, 1
 	return options
 }

@@ -18,7 +18,7 @@ func TestTheWatcherSpeaksTLS(t *testing.T) {
 
 // expectFailover checks that the watcher reports one blind period, and then
 // sees on the new primary.
-func expectFailover(t *testing.T, r *rig, old, promoted *testserver.Redis, key string) {
+func expectFailover(t *testing.T, r *harness, old, promoted *testserver.Redis, key string) {
 	t.Helper()
 	testserver.Eventually(t, "the watcher to move", func() bool {
 		return slices.ContainsFunc(r.Status(), func(n watch.NodeStatus) bool { return n.Node == promoted.Addr })
@@ -122,7 +122,7 @@ func TestReshardingIsNoAlarmAndHidesNone(t *testing.T) {
 }
 
 // Redis 8 and Valkey 9 can also move a slot in one step. Redis 7 cannot.
-func expectAtomicMigrationToBeQuiet(t *testing.T, r *rig, group string, source, target *testserver.Redis) {
+func expectAtomicMigrationToBeQuiet(t *testing.T, r *harness, group string, source, target *testserver.Redis) {
 	t.Helper()
 	slot := source.Client.ClusterKeySlot(t.Context(), group).Val()
 	before := len(r.settled(t))

@@ -59,18 +59,18 @@ func (w *Watcher) Trace(ctx context.Context, duration time.Duration, report func
 func (w *Watcher) traceNode(ctx context.Context, addr string, report func(Finding)) error {
 	client := redis.NewClient(nodeOptions(w.config.Redis, addr))
 	defer client.Close()
-	// Those connected now can be named even if they hang up right after the deed.
+	// Those connected now can be named even if they disconnect right after the command.
 	clients := parseClients(client.ClientList(ctx).Val())
 
-	type deed struct {
+	type action struct {
 		Caller
 		kind Kind
 	}
-	seen := map[deed]bool{}
+	seen := map[action]bool{}
 	return monitor(ctx, client.Options(), func(c command) {
-		finding, harmful := w.harm(c)
+		finding, harmful := w.classify(c)
 		caller := Caller{Known: true, Addr: c.addr, Command: c.name}
-		done := deed{caller, finding.Kind}
+		done := action{caller, finding.Kind}
 		if !harmful || seen[done] || len(seen) == maxTraced {
 			return
 		}

@@ -3,9 +3,9 @@
 // Redis, a Sentinel group or a Cluster, names the caller where Redis allows,
 // and says when it could not see. It stores nothing.
 //
-// Its one write is the SETEX of a canary key. A flush sends no event, so only
-// the canary's absence shows it; and the canary's own events prove, four times
-// a second, that events arrive at all.
+// Its only write is the SETEX of a canary key. A flush sends no event, so only
+// the canary's absence shows it. The canary's own events prove, four times a
+// second, that notifications arrive.
 package watch
 
 import (
@@ -18,13 +18,17 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 const (
-	probeInterval    = 250 * time.Millisecond
-	topologyInterval = time.Second
-	// patience is how long Redis may stay silent before it counts as lost.
-	patience = 5 * time.Second
+	defaultProbeInterval = 250 * time.Millisecond
+	// topologyTimeout allows for several seeds that do not answer. The next
+	// round goes on from the seed where this one stopped.
+	topologyTimeout = 5 * discoveryTimeout
+	// silenceTimeout is how long Redis may stay silent before it counts as lost.
+	silenceTimeout = 5 * time.Second
 )
 
 // Config says what to watch.
@@ -39,22 +43,30 @@ type Config struct {
 	// EnableNotifications lets the watcher switch keyspace notifications on.
 	// Without it, the watcher changes no setting.
 	EnableNotifications bool
+	// ProbeInterval is the time between two probes of a primary; zero means
+	// 250 ms. The ACL log is read every second probe, and the topology every fourth.
+	ProbeInterval time.Duration
 	// Log may be nil.
 	Log *slog.Logger
 }
+
+func (c *Config) topologyInterval() time.Duration { return 4 * c.ProbeInterval }
 
 // A Watcher watches one prefix.
 type Watcher struct {
 	config  Config
 	tracing sync.Mutex
 
-	mu     sync.Mutex
-	sights []*sight
+	mu        sync.Mutex
+	coverages []*coverage
 }
 
 // New returns a Watcher. It connects when Run or Trace is called.
 func New(config Config) *Watcher {
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	if config.ProbeInterval <= 0 {
+		config.ProbeInterval = defaultProbeInterval
+	}
 	return &Watcher{config: config}
 }
 
@@ -65,75 +77,74 @@ func (w *Watcher) Run(ctx context.Context, report func(Finding)) {
 	report = serially(report)
 	topology := newTopology(w.config.Redis)
 	defer topology.close()
-	var followers []*follower
+	var nodes []*nodeWatcher
 	defer func() {
-		for _, f := range followers {
-			f.stop()
+		for _, n := range nodes {
+			n.stop()
 		}
-		w.show(nil)
+		w.setCoverages(nil)
 	}()
 
-	// Until the first answer there is no primary to be blind to. Later failures
-	// do not matter: each follower knows whether its node is still a primary.
-	search := newSight(w.config.Redis.Addrs[0], report)
-	w.show([]*sight{search})
-	for {
-		primaries, err := topology.primaries(ctx)
+	// A failure to find the primaries is a blind period only until they are first
+	// found. After that, each nodeWatcher checks that its node is still a primary.
+	discovery := newCoverage(w.config.Redis.Addrs[0], report)
+	w.setCoverages([]*coverage{discovery})
+	refresh := loop.Loop{Name: "watch_topology", Every: w.config.topologyInterval(), Timeout: topologyTimeout, Log: w.config.Log}
+	refresh.Run(ctx, func(round context.Context) error {
+		primaries, err := topology.primaries(round)
 		switch {
 		case ctx.Err() != nil:
 		case err == nil:
-			search.end()
-			followers = w.follow(ctx, followers, primaries, report)
-		case len(followers) == 0:
-			search.fail(err)
+			discovery.end()
+			nodes = w.follow(ctx, nodes, primaries, report)
+		case len(nodes) == 0:
+			discovery.fail(err)
 		}
-		if !pause(ctx, topologyInterval) {
-			return
-		}
-	}
+		return err
+	})
 }
 
-// follow returns a running follower for each primary, and stops the others.
-func (w *Watcher) follow(ctx context.Context, before []*follower, primaries []Primary, report func(Finding)) []*follower {
-	var kept, retired []*follower
-	for _, f := range before {
-		if slices.ContainsFunc(primaries, func(p Primary) bool { return p.Addr == f.addr }) {
-			kept = append(kept, f)
+// follow returns a running nodeWatcher for each primary, and stops the others.
+func (w *Watcher) follow(ctx context.Context, before []*nodeWatcher, primaries []Primary, report func(Finding)) []*nodeWatcher {
+	var kept, retired []*nodeWatcher
+	for _, n := range before {
+		if slices.ContainsFunc(primaries, func(p Primary) bool { return p.Addr == n.addr }) {
+			kept = append(kept, n)
 		} else {
-			f.stop()
-			retired = append(retired, f)
+			n.stop()
+			retired = append(retired, n)
 		}
 	}
 
 	for _, primary := range primaries {
-		if i := slices.IndexFunc(kept, func(f *follower) bool { return f.addr == primary.Addr }); i >= 0 {
+		if i := slices.IndexFunc(kept, func(n *nodeWatcher) bool { return n.addr == primary.Addr }); i >= 0 {
 			kept[i].slots.Store(&primary.slots)
 			continue
 		}
-		sight := newSight(primary.Addr, report)
-		if i := slices.IndexFunc(retired, primary.succeeds); i >= 0 {
-			sight = retired[i].sight
-			sight.failOver(primary.Addr)
+		coverage := newCoverage(primary.Addr, report)
+		if i := slices.IndexFunc(retired, primary.replaces); i >= 0 {
+			coverage = retired[i].coverage
+			coverage.failOver(primary.Addr, time.Now().Add(-w.config.topologyInterval()))
 			retired = slices.Delete(retired, i, i+1)
 		}
-		kept = append(kept, startFollower(ctx, &w.config, primary, sight, report))
+		kept = append(kept, startNodeWatcher(ctx, &w.config, primary, coverage, report))
 	}
-	for _, f := range retired { // resharding has emptied them
-		f.sight.end()
+	for _, n := range retired { // resharding has emptied them
+		n.coverage.end()
 	}
 
-	sights := make([]*sight, len(kept))
-	for i, f := range kept {
-		sights[i] = f.sight
+	coverages := make([]*coverage, len(kept))
+	for i, n := range kept {
+		coverages[i] = n.coverage
 	}
-	w.show(sights)
+	w.setCoverages(coverages)
 	return kept
 }
 
-func (w *Watcher) show(sights []*sight) {
+func (w *Watcher) setCoverages(coverages []*coverage) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.sights = sights
+	w.coverages = coverages
 }
 
 // NodeStatus is how well the watcher sees one primary.
@@ -150,9 +161,9 @@ type NodeStatus struct {
 func (w *Watcher) Status() []NodeStatus {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	nodes := make([]NodeStatus, len(w.sights))
-	for i, s := range w.sights {
-		nodes[i] = s.status()
+	nodes := make([]NodeStatus, len(w.coverages))
+	for i, c := range w.coverages {
+		nodes[i] = c.status()
 	}
 	slices.SortFunc(nodes, func(a, b NodeStatus) int { return strings.Compare(a.Node, b.Node) })
 	return nodes
@@ -174,15 +185,5 @@ func serially(report func(Finding)) func(Finding) {
 		mu.Lock()
 		defer mu.Unlock()
 		report(f)
-	}
-}
-
-// pause waits, and reports whether ctx is still alive.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

@@ -70,8 +70,8 @@ func try(t testing.TB, client redis.UniversalClient, command string) error {
 	return client.Do(t.Context(), args...).Err()
 }
 
-// A rig is a running watcher, and all that it has found.
-type rig struct {
+// A harness is a running watcher, and all that it has found.
+type harness struct {
 	*watch.Watcher
 
 	mu       sync.Mutex
@@ -79,16 +79,16 @@ type rig struct {
 }
 
 // startWatcher returns at once; watching waits until the watcher sees.
-func startWatcher(t testing.TB, url string, adjust ...func(*watch.Config)) *rig {
+func startWatcher(t testing.TB, url string, adjust ...func(*watch.Config)) *harness {
 	t.Helper()
 	options, err := redisconn.Parse(url)
 	testserver.Must(t, err)
-	config := watch.Config{Redis: options, Prefix: prefix, MinTTL: time.Second}
+	config := watch.Config{Redis: options, Prefix: prefix, MinTTL: time.Second, ProbeInterval: 50 * time.Millisecond}
 	for _, change := range adjust {
 		change(&config)
 	}
 
-	r := &rig{Watcher: watch.New(config)}
+	r := &harness{Watcher: watch.New(config)}
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { r.Run(ctx, r.record) })
@@ -102,26 +102,26 @@ func startWatcher(t testing.TB, url string, adjust ...func(*watch.Config)) *rig 
 	return r
 }
 
-func watching(t testing.TB, url string, adjust ...func(*watch.Config)) *rig {
+func watching(t testing.TB, url string, adjust ...func(*watch.Config)) *harness {
 	t.Helper()
 	r := startWatcher(t, url, adjust...)
 	r.awaitProof(t)
 	return r
 }
 
-func (r *rig) record(f watch.Finding) {
+func (r *harness) record(f watch.Finding) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.findings = append(r.findings, f)
 }
 
-func (r *rig) all() []watch.Finding {
+func (r *harness) all() []watch.Finding {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.findings)
 }
 
-func (r *rig) awaitProof(t testing.TB) {
+func (r *harness) awaitProof(t testing.TB) {
 	t.Helper()
 	now := time.Now()
 	testserver.Eventually(t, "the watcher to prove that it sees", func() bool { return r.ProvedAt().After(now) })
@@ -129,7 +129,7 @@ func (r *rig) awaitProof(t testing.TB) {
 
 // settled returns the findings once everything done so far has been judged,
 // which takes up to three probes.
-func (r *rig) settled(t testing.TB) []watch.Finding {
+func (r *harness) settled(t testing.TB) []watch.Finding {
 	t.Helper()
 	for range 4 {
 		r.awaitProof(t)
@@ -137,29 +137,29 @@ func (r *rig) settled(t testing.TB) []watch.Finding {
 	return r.all()
 }
 
-func (r *rig) await(t testing.TB, what string, matches func(watch.Finding) bool) watch.Finding {
+func (r *harness) await(t testing.TB, what string, matches func(watch.Finding) bool) watch.Finding {
 	t.Helper()
 	testserver.Eventually(t, what, func() bool { return slices.ContainsFunc(r.all(), matches) })
 	all := r.all()
 	return all[slices.IndexFunc(all, matches)]
 }
 
-func (r *rig) awaitKind(t testing.TB, kind watch.Kind) watch.Finding {
+func (r *harness) awaitKind(t testing.TB, kind watch.Kind) watch.Finding {
 	t.Helper()
 	return r.await(t, "a finding of kind "+string(kind), func(f watch.Finding) bool { return f.Kind == kind })
 }
 
-func (r *rig) awaitBlind(t testing.TB, cause string) watch.Finding {
+func (r *harness) awaitBlind(t testing.TB, cause string) watch.Finding {
 	t.Helper()
 	return r.await(t, "a blind period: "+cause, func(f watch.Finding) bool { return f.Kind == watch.Blind && f.Cause == cause })
 }
 
-func (r *rig) awaitRecovery(t testing.TB) watch.Finding {
+func (r *harness) awaitRecovery(t testing.TB) watch.Finding {
 	t.Helper()
 	return r.await(t, "the end of a blind period", func(f watch.Finding) bool { return !f.Until.IsZero() })
 }
 
-func (r *rig) count(kind watch.Kind) (n int) {
+func (r *harness) count(kind watch.Kind) (n int) {
 	for _, f := range r.all() {
 		if f.Kind == kind {
 			n += f.Count
@@ -169,7 +169,7 @@ func (r *rig) count(kind watch.Kind) (n int) {
 }
 
 // expectOnly fails if anything has been found that is not of the given kinds.
-func (r *rig) expectOnly(t testing.TB, kinds ...watch.Kind) {
+func (r *harness) expectOnly(t testing.TB, kinds ...watch.Kind) {
 	t.Helper()
 	for _, f := range r.settled(t) {
 		if !slices.Contains(kinds, f.Kind) {
@@ -178,8 +178,8 @@ func (r *rig) expectOnly(t testing.TB, kinds ...watch.Kind) {
 	}
 }
 
-// expectToSeeADelete shows that the watcher is not quiet for being deaf.
-func (r *rig) expectToSeeADelete(t testing.TB, client redis.UniversalClient, key string) {
+// expectToSeeADelete shows that the watcher is quiet although it receives events.
+func (r *harness) expectToSeeADelete(t testing.TB, client redis.UniversalClient, key string) {
 	t.Helper()
 	send(t, client, "SETEX "+key+" 100 v", "DEL "+key)
 	r.await(t, "the delete of "+key, func(f watch.Finding) bool { return f.Kind == watch.Delete && slices.Contains(f.Keys, key) })

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// harm returns what a traced command does to the watched keys, if anything.
-func (w *Watcher) harm(c command) (Finding, bool) {
+// classify returns what a traced command does to the watched keys, if anything.
+func (w *Watcher) classify(c command) (Finding, bool) {
 	write, writes := writeNamed(c.name)
 	db := w.config.Redis.DB
 	finding := Finding{Kind: write.kind, Cause: c.name}
@@ -24,7 +24,7 @@ func (w *Watcher) harm(c command) (Finding, bool) {
 	}
 
 	args := c.args()
-	for _, key := range write.victims(args) {
+	for _, key := range write.targets(args) {
 		if strings.HasPrefix(key, w.config.Prefix) && len(finding.Keys) < MaxKeys {
 			finding.Keys = append(finding.Keys, key)
 		}
@@ -47,7 +47,7 @@ func (w *Watcher) harm(c command) (Finding, bool) {
 	return finding, true
 }
 
-// ttlSetBy returns the life that a command leaves its key, if it sets one.
+// ttlSetBy returns the TTL that a command gives its key, if it sets one.
 func ttlSetBy(command string, args []string) (ttl time.Duration, sets bool) {
 	option := map[string]string{
 		"setex": "ex", "expire": "ex", "psetex": "px", "pexpire": "px", "expireat": "exat", "pexpireat": "pxat",
