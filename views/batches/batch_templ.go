@@ -83,7 +83,7 @@ func Batch(page Page, form ui.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			case page.State.Committed():
-				templ_7745c5c3_Err = aftermath(page).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = appliedNotices(page).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -557,8 +557,8 @@ func undo(page Page) templ.Component {
 	})
 }
 
-// aftermath is what to know of an applied batch, apart from its visibility.
-func aftermath(page Page) templ.Component {
+// appliedNotices says what an applied batch left out, and whether it was undone.
+func appliedNotices(page Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -59,8 +59,8 @@ func (p Page) tabs() []Tab {
 	return tabs
 }
 
-// Tab returns the tab that the address names. A draft otherwise opens on what
-// stands in its way.
+// Tab returns the tab that the address names. A draft otherwise opens on its
+// problems or warnings.
 func (p Page) Tab() Tab {
 	tabs := p.tabs()
 	for _, name := range []string{p.Query.Get("tab"), tabVisibility, tabProblems, tabGuarded, tabChanges, tabUnchanged} {

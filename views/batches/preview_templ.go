@@ -18,7 +18,7 @@ import (
 	"github.com/shelflife/shelflife/views/ui"
 )
 
-// preview is all that there is to decide about a draft, above its rows.
+// preview has the counts, warnings and buttons above a draft's rows.
 func preview(page Page, form ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -36,7 +36,7 @@ func preview(page Page, form ui.Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		decides := ui.Can(ctx, access.Editor) && page.Total() > 0 && !page.outdated(form)
+		canApply := ui.Can(ctx, access.Editor) && page.Total() > 0 && !page.outdated(form)
 		if page.Failure != nil && len(form.Problems) == 0 {
 			templ_7745c5c3_Err = ui.Form{Problems: page.failures()}.Summary().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -96,9 +96,9 @@ func preview(page Page, form ui.Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "This preview is out of date. A sale is ended whole, so look at it as it is now."))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "This preview is out of date. A sale is ended whole, so preview it again."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/preview.templ`, Line: 31, Col: 101}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/preview.templ`, Line: 31, Col: 94}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -109,13 +109,13 @@ func preview(page Page, form ui.Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if page.Faulty() > 0 {
-			templ_7745c5c3_Err = faults(page, form, decides).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = faults(page, form, canApply).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if page.Guarded > 0 {
-			templ_7745c5c3_Err = guards(page, form, decides).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guards(page, form, canApply).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -157,7 +157,7 @@ func preview(page Page, form ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if decides {
+			if canApply {
 				templ_7745c5c3_Err = change.PublishNow(page.Terms, page.publishesNow(ctx, form), page.Total()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -248,7 +248,7 @@ func preview(page Page, form ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if decides {
+			if canApply {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<button class=\"button primary\" data-apply=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -454,7 +454,7 @@ func count(label string, n int, tone ui.Tone) templ.Component {
 	})
 }
 
-func faults(page Page, form ui.Form, decides bool) templ.Component {
+func faults(page Page, form ui.Form, canApply bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -553,8 +553,8 @@ func faults(page Page, form ui.Form, decides bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if decides {
-					templ_7745c5c3_Err = consent(form, "skip_errors", ui.T(ctx, "Leave them out, and apply the rest", page.Faulty())).Render(ctx, templ_7745c5c3_Buffer)
+				if canApply {
+					templ_7745c5c3_Err = requiredTick(form, "skip_errors", ui.T(ctx, "Leave them out, and apply the rest", page.Faulty())).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -593,7 +593,7 @@ func faults(page Page, form ui.Form, decides bool) templ.Component {
 	})
 }
 
-func guards(page Page, form ui.Form, decides bool) templ.Component {
+func guards(page Page, form ui.Form, canApply bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -643,8 +643,8 @@ func guards(page Page, form ui.Form, decides bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if decides {
-				templ_7745c5c3_Err = consent(form, "confirm", ui.T(ctx, "I have checked them, and they are meant", page.Guarded)).Render(ctx, templ_7745c5c3_Buffer)
+			if canApply {
+				templ_7745c5c3_Err = requiredTick(form, "confirm", ui.T(ctx, "I have checked them, and they are meant", page.Guarded)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -659,7 +659,7 @@ func guards(page Page, form ui.Form, decides bool) templ.Component {
 	})
 }
 
-func consent(form ui.Form, name, label string) templ.Component {
+func requiredTick(form ui.Form, name, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -777,9 +777,9 @@ func timing(page Page) templ.Component {
 		switch {
 		case page.Kind != batch.Edit && !page.tooLate(ctx):
 			var templ_7745c5c3_Var35 string
-			templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Every cached copy will know of this within %s, before the start, so prices switch on the second.", wait))
+			templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "This is ready for every customer within %s, before the start, so prices switch on the second.", wait))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/preview.templ`, Line: 149, Col: 121}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/preview.templ`, Line: 149, Col: 118}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var35))
 			if templ_7745c5c3_Err != nil {
@@ -791,9 +791,9 @@ func timing(page Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var36 string
-			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "The start is less than %s away, so copies that are cached now may switch late unless they are refreshed.", wait))
+			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "The start is less than %s away. Unless it is published now, some customers may see the sale late.", wait))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/preview.templ`, Line: 151, Col: 159}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/preview.templ`, Line: 151, Col: 152}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var36))
 			if templ_7745c5c3_Err != nil {

@@ -137,7 +137,7 @@ func Page(setup Setup, board Board) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = lacks(setup).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = embeddedLimits(setup).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,5 +1,5 @@
 // Which products are selected, and the rule typed for them. Both last across
-// pages, searches and a look at the preview, until the rule is applied.
+// pages, searches and the preview, until the rule is applied.
 const KEY = "selection";
 const numbers = new Intl.NumberFormat(document.documentElement.lang);
 
@@ -34,7 +34,7 @@ class Selection {
   listen() {
     const { bar } = this;
     document.addEventListener("click", ({ target, shiftKey }) => {
-      if (target.matches("[data-tick]")) this.tick(shiftKey ? this.reach(target) : [target], target.checked);
+      if (target.matches("[data-tick]")) this.tick(shiftKey ? this.rangeTo(target) : [target], target.checked);
       else if (target.matches("[data-tick-page]")) this.tick(this.boxes, target.checked);
       else if (target.matches("[data-select-all]")) this.reset({ matching: this.list.matching, count: Number(target.dataset.selectAll) });
       else if (target.matches("[data-clear]")) this.reset(null);
@@ -55,14 +55,14 @@ class Selection {
       Object.assign(detail.parameters, this.all ? { matching: this.all.matching, except: ids } : { ids });
     });
     bar.addEventListener("htmx:afterSwap", () => {
-      const blamed = [...bar.querySelectorAll("[data-blames]")].map(({ dataset }) => bar.elements[dataset.blames]).filter(Boolean);
-      for (const field of blamed) field.setAttribute("aria-invalid", "true");
-      blamed[0]?.focus();
+      const invalid = [...bar.querySelectorAll("[data-invalid-field]")].map(({ dataset }) => bar.elements[dataset.invalidField]).filter(Boolean);
+      for (const field of invalid) field.setAttribute("aria-invalid", "true");
+      invalid[0]?.focus();
     });
   }
 
   // The boxes from the one last clicked to this one.
-  reach(box) {
+  rangeTo(box) {
     const { boxes } = this;
     const ends = [boxes.indexOf(box), boxes.indexOf(this.last)].filter((i) => i >= 0);
     return boxes.slice(Math.min(...ends), Math.max(...ends) + 1);

@@ -17,8 +17,8 @@ import (
 
 const (
 	pageRows = 50
-	// awaiting marks the address of an operator who waits for an apply. The batch
-	// may commit before its page is drawn, and then no progress bar would lead on.
+	// awaiting is a query parameter on the page of a running apply. If the batch
+	// commits before that page is drawn, it redirects as the progress bar would.
 	awaiting = "awaiting"
 )
 
@@ -54,8 +54,8 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 	return console.Render(c, view.Batch(page, ui.Form{}))
 }
 
-// state keeps a page up to date with the state that it was drawn in: progress
-// while the batch applies, and the whole page again once it has.
+// state is polled by a batch's page, which says what state it shows. It answers
+// with progress while the batch applies, and with a redirect once it has.
 func (p Pages) state(c echo.Context) error {
 	id, err := web.ID(c)
 	if err != nil {

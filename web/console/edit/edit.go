@@ -15,11 +15,11 @@ import (
 	"github.com/shelflife/shelflife/web/console"
 )
 
-// patience is how long a request waits for an apply before it shows progress.
-const patience = time.Second
+// applyWait is how long a request waits for an apply before it shows progress.
+const applyWait = time.Second
 
-// Spec describes the batch that a form asks for. Sent twice, the same showing
-// of the form with the same values names the same batch.
+// Spec describes the batch that a form asks for. A form that is submitted
+// twice with the same values has the same key, and so makes one batch.
 func Spec(c echo.Context, source batch.Source) batch.Spec {
 	spec := batch.Spec{Actor: console.Actor(c), Source: source, Note: c.FormValue("note")}
 	if c.FormValue("once") != "" {
@@ -32,7 +32,7 @@ func Spec(c echo.Context, source batch.Source) batch.Spec {
 func Options(c echo.Context) batch.Options {
 	ticked := func(name string) bool { return c.FormValue(name) != "" }
 	return batch.Options{
-		Actor: console.Actor(c), Patience: patience,
+		Actor: console.Actor(c), Patience: applyWait,
 		Confirm: ticked("confirm"), SkipErrors: ticked("skip_errors"), PublishNow: new(ticked("publish_now")),
 	}
 }

@@ -23,7 +23,7 @@ func (p Pages) list(c echo.Context) error {
 	}
 	var err error
 	if list.Query.Get("match") == "" {
-		match, err := p.usualMatch(ctx)
+		match, err := p.defaultMatch(ctx)
 		if err != nil {
 			return err
 		}
@@ -41,9 +41,9 @@ func (p Pages) list(c echo.Context) error {
 	return console.Render(c, view.List(list))
 }
 
-// usualMatch searches within names, which reads every product, unless there are
+// defaultMatch searches within names, which reads every product, unless there are
 // too many for that to keep up with typing.
-func (p Pages) usualMatch(ctx context.Context) (string, error) {
+func (p Pages) defaultMatch(ctx context.Context) (string, error) {
 	all, err := p.Products.List(ctx, catalog.Query{Limit: 1})
 	if all.More {
 		return "start", err
@@ -69,14 +69,14 @@ func (p Pages) lifetimes(c echo.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), time.Second)
 	defer cancel()
-	sightings, _ := p.Look(ctx, ids) // each sighting has its own error
+	cached, _ := p.Look(ctx, ids) // each result has its own error
 	stored, err := p.Products.ByIDs(c.Request().Context(), ids)
 	if err != nil {
 		return err
 	}
 	entries := make([]view.Entry, len(ids))
 	for i, id := range ids {
-		entries[i] = view.Entry{ID: id, Sighting: sightings[i], StoredVersion: stored[id].Version}
+		entries[i] = view.Entry{ID: id, Sighting: cached[i], StoredVersion: stored[id].Version}
 	}
 	current := p.Settings.Current()
 	return console.Render(c, view.Lifetimes(entries, current.TTL+current.Jitter))

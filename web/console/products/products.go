@@ -20,7 +20,7 @@ type Pages struct {
 	Batches   *batch.Store
 	Publisher *publish.Publisher
 	Settings  *settings.Store
-	// Look sees what the cache holds, and never fills it.
+	// Look reads what the cache holds, without filling it.
 	Look func(ctx context.Context, ids []int64) ([]cachesvc.Sighting, error)
 }
 
