@@ -68,7 +68,12 @@ func Load(files fs.FS) (*Catalog, error) {
 
 // Entries returns all that the files of one language hold.
 func Entries(files fs.FS, lang Lang) (map[string]string, error) {
-	names, err := fs.Glob(files, string(lang)+"/*.toml")
+	return readTOML(files, string(lang)+"/*.toml")
+}
+
+// readTOML merges the keys of the files that match pattern.
+func readTOML(files fs.FS, pattern string) (map[string]string, error) {
+	names, err := fs.Glob(files, pattern)
 	if err != nil {
 		return nil, err
 	}

@@ -16,10 +16,11 @@ import (
 type Text string
 
 // Phrase is a Text with its arguments, kept apart so that it can be stored and
-// later shown in each reader's language. Its verbs are all %s.
+// later shown in each reader's language. Its verbs are all %s. The text of one
+// that is stored needs a Code.
 type Phrase struct {
-	Text Text     `json:"text"`
-	Args []string `json:"args,omitempty"`
+	Text Text
+	Args []string
 }
 
 // Say makes a Phrase.

@@ -1,7 +1,7 @@
 package locales_test
 
 import (
-	"go/constant"
+	"cmp"
 	"io/fs"
 	"maps"
 	"regexp"
@@ -11,17 +11,18 @@ import (
 	"testing"
 
 	"github.com/BurntSushi/toml"
-	"golang.org/x/tools/go/packages"
 
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/views/locales"
 )
 
-const module = "github.com/shelflife/shelflife"
-
 func TestEveryTextIsTranslatedAndEveryTranslationUsed(t *testing.T) {
-	texts := textsInSource(t)
+	texts := maps.Clone(readSource(t).texts)
+	// Stored rows may have a text that the source no longer does.
+	for code, text := range readKeys(t, i18n.CodeFiles, "codes/*.toml") {
+		texts[text] = cmp.Or(texts[text], "the stored text "+code+" (if it was reworded, update internal/i18n/codes)")
+	}
 	if len(texts) < 100 {
 		t.Fatalf("found only %d texts: the search is broken", len(texts))
 	}
@@ -50,46 +51,28 @@ func TestEveryTextIsTranslatedAndEveryTranslationUsed(t *testing.T) {
 }
 
 func TestNoTextIsTranslatedTwice(t *testing.T) {
-	for _, lang := range []string{"en", "zh"} {
-		names, err := fs.Glob(locales.Files, lang+"/*.toml")
-		testserver.Must(t, err)
-		first := map[string]string{}
-		for _, name := range names {
-			var entries map[string]string
-			_, err := toml.DecodeFS(locales.Files, name, &entries)
-			testserver.Must(t, err)
-			for text := range entries {
-				if first[text] != "" {
-					t.Errorf("%q is in %s and in %s", text, first[text], name)
-				}
-				first[text] = name
-			}
-		}
-	}
+	readKeys(t, locales.Files, "en/*.toml")
+	readKeys(t, locales.Files, "zh/*.toml")
 }
 
-// textsInSource maps each constant of type i18n.Text to a package that has it.
-func textsInSource(t *testing.T) map[string]string {
+// readKeys merges TOML files, of which no two may have the same key.
+func readKeys(t *testing.T, files fs.FS, pattern string) map[string]string {
 	t.Helper()
-	mode := packages.NeedName | packages.NeedTypes | packages.NeedTypesInfo | packages.NeedSyntax
-	loaded, err := packages.Load(&packages.Config{Mode: mode}, module+"/cmd/...", module+"/catalog/...",
-		module+"/internal/...", module+"/monitor/...", module+"/views/...", module+"/web/...")
+	names, err := fs.Glob(files, pattern)
 	testserver.Must(t, err)
-	if packages.PrintErrors(loaded) > 0 {
-		t.FailNow()
-	}
-	texts := map[string]string{}
-	for _, pkg := range loaded {
-		for _, value := range pkg.TypesInfo.Types {
-			if value.Value != nil && value.Type.String() == module+"/internal/i18n.Text" {
-				texts[constant.StringVal(value.Value)] = strings.TrimPrefix(pkg.PkgPath, module+"/")
+	all, first := map[string]string{}, map[string]string{}
+	for _, name := range names {
+		var entries map[string]string
+		_, err := toml.DecodeFS(files, name, &entries)
+		testserver.Must(t, err)
+		for key, value := range entries {
+			if first[key] != "" {
+				t.Errorf("%q is in %s and in %s", key, first[key], name)
 			}
+			all[key], first[key] = value, name
 		}
 	}
-	// These have no words: no text at all, and users' text passed through.
-	delete(texts, "")
-	delete(texts, "%s")
-	return texts
+	return all
 }
 
 var verb = regexp.MustCompile(`%(?:\.\d+)?(?:\[(\d+)\])?([a-z%])`)
