@@ -3,15 +3,15 @@ package catalog
 import (
 	"iter"
 	"math/bits"
-	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/shelflife/shelflife/internal/i18n"
 )
 
 // Fields is a set of the fields of Values. The constants are the sets of one.
 type Fields uint16
 
-// The fields. Their bits are stored, so add new ones at the end.
+// The fields. Their bits are stored, so add new ones at the end, here and in fieldTable.
 const (
 	FieldSKU Fields = 1 << iota
 	FieldName
@@ -25,34 +25,62 @@ const (
 	FieldAttributes
 	FieldStatus
 
-	// AllFields is every field.
-	AllFields Fields = 1<<iota - 1
+	// AllFields is the first eleven fields, which a stored digest covers. It
+	// never grows: EveryField does.
+	AllFields Fields = 1<<11 - 1
 	// RequiredFields are those that a new product must be given.
 	RequiredFields = FieldSKU | FieldName | FieldPrice | FieldCurrency
 	// SaleFields are those that a timed sale may set.
 	SaleFields = FieldPrice | FieldCampaignTag | FieldWeight | FieldFlashSale
 )
 
-var fieldNames = [...]string{
-	"sku", "name", "description", "price", "currency", "floor_price",
-	"campaign_tag", "weight", "flash_sale", "attributes", "status",
+// EveryField returns the set of all fields.
+func EveryField() Fields { return everyField }
+
+// FieldsWith returns the fields that have any of traits.
+func FieldsWith(traits Traits) Fields {
+	var fields Fields
+	for i := range fieldTable {
+		if fieldTable[i].traits&traits != 0 {
+			fields |= 1 << i
+		}
+	}
+	return fields
 }
 
 // FieldNamed returns the field whose String is name.
 func FieldNamed(name string) (field Fields, ok bool) {
-	if i := slices.Index(fieldNames[:], name); i >= 0 {
-		return 1 << i, true
+	for i := range fieldTable {
+		if fieldTable[i].name == name {
+			return 1 << i, true
+		}
 	}
 	return 0, false
 }
 
+// spec returns the description of a single field.
+func (f Fields) spec() *fieldSpec { return &fieldTable[bits.TrailingZeros16(uint16(f))] }
+
+func (f Fields) isSingle() bool { return f.Has(everyField) && f&(f-1) == 0 }
+
 // Has reports whether f holds any of fields.
 func (f Fields) Has(fields Fields) bool { return f&fields != 0 }
+
+// Is reports whether a field of f has any of traits.
+func (f Fields) Is(traits Traits) bool { return f.Has(FieldsWith(traits)) }
+
+// Label returns what people call a single field.
+func (f Fields) Label() i18n.Text {
+	if !f.isSingle() {
+		return ""
+	}
+	return f.spec().label
+}
 
 // Each yields the fields of the set one by one.
 func (f Fields) Each() iter.Seq[Fields] {
 	return func(yield func(Fields) bool) {
-		for rest := f & AllFields; rest != 0; rest &= rest - 1 {
+		for rest := f & everyField; rest != 0; rest &= rest - 1 {
 			if !yield(rest & -rest) {
 				return
 			}
@@ -65,7 +93,7 @@ func (f Fields) Each() iter.Seq[Fields] {
 func (f Fields) String() string {
 	var names []string
 	for field := range f.Each() {
-		names = append(names, fieldNames[bits.TrailingZeros16(uint16(field))])
+		names = append(names, field.spec().name)
 	}
 	return strings.Join(names, ", ")
 }
@@ -73,8 +101,8 @@ func (f Fields) String() string {
 // Diff returns the fields in which v and other differ.
 func (v Values) Diff(other Values) Fields {
 	var differing Fields
-	for field := range AllFields.Each() {
-		if v.With(field, other) != v {
+	for field := range everyField.Each() {
+		if !field.spec().equal(&v, &other) {
 			differing |= field
 		}
 	}
@@ -83,52 +111,22 @@ func (v Values) Diff(other Values) Fields {
 
 // With returns v with the given fields taken from source.
 func (v Values) With(fields Fields, source Values) Values {
-	take(fields.Has(FieldSKU), &v.SKU, source.SKU)
-	take(fields.Has(FieldName), &v.Name, source.Name)
-	take(fields.Has(FieldDescription), &v.Description, source.Description)
-	take(fields.Has(FieldPrice), &v.Price, source.Price)
-	take(fields.Has(FieldCurrency), &v.Currency, source.Currency)
-	take(fields.Has(FieldFloorPrice), &v.FloorPrice, source.FloorPrice)
-	take(fields.Has(FieldCampaignTag), &v.CampaignTag, source.CampaignTag)
-	take(fields.Has(FieldWeight), &v.Weight, source.Weight)
-	take(fields.Has(FieldFlashSale), &v.FlashSale, source.FlashSale)
-	take(fields.Has(FieldAttributes), &v.Attributes, source.Attributes)
-	take(fields.Has(FieldStatus), &v.Status, source.Status)
-	return v
-}
-
-func take[T any](wanted bool, into *T, value T) {
-	if wanted {
-		*into = value
+	for field := range fields.Each() {
+		field.spec().assign(&v, &source)
 	}
+	return v
 }
 
 // Text returns one field in the plain form that the API uses.
 func (v Values) Text(field Fields) string {
-	switch field {
-	case FieldSKU:
-		return v.SKU
-	case FieldName:
-		return v.Name
-	case FieldDescription:
-		return v.Description
-	case FieldPrice:
-		return v.PriceText()
-	case FieldCurrency:
-		return string(v.Currency)
-	case FieldFloorPrice:
-		return v.Currency.Format(v.FloorPrice)
-	case FieldCampaignTag:
-		return v.CampaignTag
-	case FieldWeight:
-		return strconv.Itoa(v.Weight)
-	case FieldFlashSale:
-		return strconv.FormatBool(v.FlashSale)
-	case FieldAttributes:
-		return v.Attributes
-	case FieldStatus:
-		return string(v.Status)
-	default:
+	if !field.isSingle() {
 		return ""
 	}
+	return field.spec().format(&v)
+}
+
+// Unset returns the optional amounts that v lacks. They are stored as zero, and
+// shown as blanks.
+func (v Values) Unset() Fields {
+	return FieldsWith(Money) & FieldsWith(Clearable) &^ v.Diff(Values{})
 }

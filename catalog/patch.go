@@ -10,7 +10,7 @@ import (
 
 // Patch holds new values as they were typed, by field, in the form that
 // Values.Text returns. A field that is absent stays as it is. An empty text
-// clears a description, floor price, tag or attributes.
+// clears a Clearable field.
 type Patch map[Fields]string
 
 // Fields returns the fields that the patch gives.
@@ -36,24 +36,19 @@ func (p Patch) Apply(current Values) (Values, error) {
 			}
 		}
 	}
-	const money = FieldPrice | FieldFloorPrice
-	given := p.Fields()
+	given, money := p.Fields(), FieldsWith(Money)
 	set(given &^ money)
 	if next.Currency != "" && !failed.Has(FieldCurrency) {
 		set(given & money)
 	}
 
 	if current.SKU == "" {
-		for field := range (RequiredFields &^ given).Each() {
+		for field := range (FieldsWith(Required) &^ given).Each() {
 			problems = append(problems, problem.Invalid("required", "A new product needs a value for %s.", field.String()).On(field.String()))
 		}
 	} else if next.Currency != current.Currency && !failed.Has(FieldCurrency) {
 		// The stored number would silently mean another sum.
-		stale := FieldPrice
-		if current.FloorPrice > 0 {
-			stale = money
-		}
-		for field := range (stale &^ given).Each() {
+		for field := range (money &^ current.Unset() &^ given).Each() {
 			problems = append(problems, problem.Invalid("required", "The currency changes to %s, so give this amount again.", string(next.Currency)).On(field.String()))
 		}
 	}
@@ -68,11 +63,9 @@ func (p Patch) Check() error {
 	var problems []error
 	for field := range p.Fields().Each() {
 		var err *problem.Error
-		switch {
-		case field == FieldFloorPrice && strings.TrimSpace(p[field]) == "":
-		case field == FieldPrice || field == FieldFloorPrice:
-			_, _, err = SplitDecimal(p[field])
-		default:
+		if field.Is(Money) && !clears(field, p[field]) {
+			_, _, err = SplitDecimal(p[field]) // the currency is not known yet
+		} else {
 			err = new(Values).set(field, p[field])
 		}
 		if err != nil {
@@ -82,34 +75,16 @@ func (p Patch) Check() error {
 	return errors.Join(problems...)
 }
 
-func (v *Values) set(field Fields, text string) (err *problem.Error) {
-	switch field {
-	case FieldSKU:
-		v.SKU, err = parseRequiredLine(text, MaxSKULength)
-	case FieldName:
-		v.Name, err = parseRequiredLine(text, MaxNameLength)
-	case FieldDescription:
-		v.Description, err = parseDescription(text)
-	case FieldPrice:
-		v.Price, err = v.Currency.Parse(text)
-	case FieldCurrency:
-		v.Currency, err = ParseCurrency(text)
-	case FieldFloorPrice:
-		if v.FloorPrice = 0; strings.TrimSpace(text) != "" {
-			v.FloorPrice, err = v.Currency.Parse(text)
-		}
-	case FieldCampaignTag:
-		v.CampaignTag, err = ParseLine(text, MaxTagLength)
-	case FieldWeight:
-		v.Weight, err = parseWeight(text)
-	case FieldFlashSale:
-		v.FlashSale, err = parseSwitch(text)
-	case FieldAttributes:
-		v.Attributes, err = parseAttributes(text)
-	case FieldStatus:
-		v.Status, err = parseStatus(text)
+func (v *Values) set(field Fields, text string) *problem.Error {
+	if clears(field, text) {
+		*v = v.With(field, Blank())
+		return nil
 	}
-	return err
+	return field.spec().parse(v, text)
+}
+
+func clears(field Fields, text string) bool {
+	return strings.TrimSpace(text) == "" && field.Is(Clearable)
 }
 
 func parseWeight(text string) (int, *problem.Error) {

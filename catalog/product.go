@@ -40,7 +40,7 @@ type Values struct {
 // Status says whether customers can get a product.
 type Status string
 
-// The statuses.
+// The statuses. OnSale means active: it has nothing to do with a timed sale.
 const (
 	OnSale    Status = "on_sale"
 	Withdrawn Status = "withdrawn"

@@ -79,8 +79,7 @@ func (s *Store) BySKUs(ctx context.Context, skus []string) (map[string]Listing, 
 const keysPerQuery = 500
 
 // One statement is one snapshot, and one round trip.
-const listingColumns = ` p.id, p.sku, p.name, p.description, p.price, p.currency, p.floor_price,
-	p.campaign_tag, p.weight, p.flash_sale, p.attributes, p.status, p.version, p.created_at, p.updated_at,
+var listingColumns = " " + Columns("p.") + `, p.id, p.version, p.created_at, p.updated_at,
 	COALESCE(o.sale_id, 0), o.starts_at, o.ends_at, COALESCE(o.sets, 0), COALESCE(o.price, 0),
 	COALESCE(o.campaign_tag, ''), COALESCE(o.weight, 0), COALESCE(o.flash_sale, 0), COALESCE(o.from_version, 0)
 FROM shelflife_products p
@@ -132,11 +131,10 @@ func scanListings(rows *sql.Rows, expected int) ([]Listing, error) {
 		o        Offer
 		startsAt sql.NullTime
 	)
+	targets := append(scanTargets(&p.Values), &p.ID, &p.Version, &p.CreatedAt, &p.UpdatedAt,
+		&o.SaleID, &startsAt, &o.EndsAt, &o.Sets, &o.Price, &o.CampaignTag, &o.Weight, &o.FlashSale, &o.FromVersion)
 	for rows.Next() {
-		err := rows.Scan(&p.ID, &p.SKU, &p.Name, &p.Description, &p.Price, &p.Currency, &p.FloorPrice,
-			&p.CampaignTag, &p.Weight, &p.FlashSale, &p.Attributes, &p.Status, &p.Version, &p.CreatedAt, &p.UpdatedAt,
-			&o.SaleID, &startsAt, &o.EndsAt, &o.Sets, &o.Price, &o.CampaignTag, &o.Weight, &o.FlashSale, &o.FromVersion)
-		if err != nil {
+		if err := rows.Scan(targets...); err != nil {
 			return nil, err
 		}
 		i, seen := position[p.ID]

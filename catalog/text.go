@@ -43,12 +43,18 @@ func ParseLine(text string, maxLength int) (string, *problem.Error) {
 	return parseText(text, maxLength, "")
 }
 
-func parseRequiredLine(text string, maxLength int) (string, *problem.Error) {
-	line, err := ParseLine(text, maxLength)
-	if err == nil && line == "" {
-		err = problem.Invalid("required", "This cannot be empty.")
+func optionalLine(maxLength int) func(string) (string, *problem.Error) {
+	return func(text string) (string, *problem.Error) { return ParseLine(text, maxLength) }
+}
+
+func requiredLine(maxLength int) func(string) (string, *problem.Error) {
+	return func(text string) (string, *problem.Error) {
+		line, err := ParseLine(text, maxLength)
+		if err == nil && line == "" {
+			err = problem.Invalid("required", "This cannot be empty.")
+		}
+		return line, err
 	}
-	return line, err
 }
 
 // parseDescription evens out line ends, which browsers and spreadsheets change
@@ -82,9 +88,7 @@ func errNotUTF8() *problem.Error {
 
 // parseAttributes keeps the shop's own key order and number spelling.
 func parseAttributes(text string) (string, *problem.Error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return "{}", nil
-	}
+	text = strings.TrimSpace(text)
 	if !utf8.ValidString(text) {
 		return "", errNotUTF8()
 	}

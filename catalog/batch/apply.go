@@ -18,6 +18,9 @@ type Options struct {
 	Actor string
 	// Confirm accepts the guards' warnings.
 	Confirm bool
+	// StrictGuards makes the AdvisoryGuards need Confirm too, whatever the shop's
+	// setting. The console sets it.
+	StrictGuards bool
 	// SkipErrors leaves out faulty rows, instead of refusing the batch. An undo always does.
 	SkipErrors bool
 	// PublishNow is nil to follow the shop's setting; for an undo, nil means yes

@@ -18,13 +18,17 @@ type Batch struct {
 	Kind   Kind
 	Source Source
 	State  State
-	Actor  string
-	Note   string
+	// Actor is the author. AppliedBy is set only if someone else applied the batch.
+	Actor     string
+	AppliedBy string
+	Note      string
 	// File is nil unless the batch was imported.
 	File *File `gorm:"serializer:json"`
 	// UndoOf is the batch that this one undoes, and UndoneBy the latest that undid it.
 	UndoOf   int64
 	UndoneBy int64
+	// Standing says how much of the batch its undos have left. Get and List set it.
+	Standing Standing `gorm:"-"`
 	// SaleID, StartsAt and EndsAt are set unless Kind is Edit. A sale takes the
 	// id of the batch that plans it, when that is applied.
 	SaleID   int64

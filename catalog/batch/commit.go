@@ -116,8 +116,8 @@ func (c commit) createProducts(rows string, creation int64) error {
 		return nil
 	}
 	now := c.db.Now()
-	return c.tx.Exec("INSERT INTO shelflife_products (id, "+valueColumns("")+", version, creation, created_at, updated_at) "+
-		"SELECT r.product_id, "+valueColumns("r.new_")+", r.version, ?, ?, ? FROM shelflife_batch_rows r WHERE "+rows, creation, now, now).Error
+	return c.tx.Exec("INSERT INTO shelflife_products (id, "+catalog.Columns("")+", version, creation, created_at, updated_at) "+
+		"SELECT r.product_id, "+catalog.Columns("r.new_")+", r.version, ?, ?, ? FROM shelflife_batch_rows r WHERE "+rows, creation, now, now).Error
 }
 
 // record writes down what the batch did, unless it did nothing.

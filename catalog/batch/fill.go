@@ -109,7 +109,7 @@ func (st *stager) fillCreation(row *Row, item Item) error {
 		return err
 	}
 	row.ProductID, row.Version, row.Outcome = item.ID, 1, Created
-	row.New, row.Fields, row.Digest = values, catalog.AllFields, digest(values, catalog.AllFields)
+	row.New, row.Fields, row.Digest = values, catalog.EveryField(), digest(values, catalog.AllFields)
 	if item.ID == 0 {
 		st.withoutID++
 		row.IDOffset = st.withoutID

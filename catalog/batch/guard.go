@@ -17,6 +17,13 @@ const (
 	ZeroPrice Guards = 1 << iota
 	LargeChange
 	BelowFloor
+	SaleAboveRegular // set by an edit of either price
+	AgainstRule      // an ending turned a rise into a cut, or a cut into a rise
+	StartsInPast
+	WithdrawnInSale
+
+	// AdvisoryGuards only warn, unless Options.StrictGuards or the shop's setting is on.
+	AdvisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale
 )
 
 // Has reports whether g holds any of guards.

@@ -18,7 +18,7 @@ const maxStatementBytes = 2 << 20
 // time of a large import.
 func insertRows(ctx context.Context, db *database.DB, rows []Row) error {
 	columns := "batch_id, seq, line, product_id, version, outcome, fields, guards, problems, in_sale, sale_ends_at, id_offset, digest, " +
-		valueColumns("old_") + ", old_offer, " + valueColumns("new_") + ", new_offer"
+		catalog.Columns("old_") + ", old_offer, " + catalog.Columns("new_") + ", new_offer"
 	width := strings.Count(columns, ",") + 1
 	tuple := ",(?" + strings.Repeat(",?", width-1) + ")"
 
@@ -35,8 +35,8 @@ func insertRows(ctx context.Context, db *database.DB, rows []Row) error {
 		}
 		args = append(args, r.BatchID, int64(r.Seq), int64(r.Line), r.ProductID, r.Version, string(r.Outcome), int64(r.Fields),
 			int64(r.Guards), problems, r.InSale, r.SaleEndsAt, int64(r.IDOffset), r.Digest)
-		args = appendValues(args, &r.Old, r.OldOffer)
-		args = appendValues(args, &r.New, r.NewOffer)
+		args = append(catalog.AppendArgs(args, &r.Old), int64(r.OldOffer))
+		args = append(catalog.AppendArgs(args, &r.New), int64(r.NewOffer))
 
 		size += len(r.Old.Description) + len(r.Old.Attributes) + len(r.New.Description) + len(r.New.Attributes)
 		if size < maxStatementBytes && i < len(rows)-1 {
@@ -49,14 +49,4 @@ func insertRows(ctx context.Context, db *database.DB, rows []Row) error {
 		args, size = args[:0], 0
 	}
 	return nil
-}
-
-// valueColumns lists the columns of catalog.Values, each with a prefix.
-func valueColumns(prefix string) string {
-	return prefix + strings.ReplaceAll(catalog.AllFields.String(), ", ", ", "+prefix)
-}
-
-func appendValues(args []any, v *catalog.Values, offer catalog.Fields) []any {
-	return append(args, v.SKU, v.Name, v.Description, int64(v.Price), string(v.Currency), int64(v.FloorPrice),
-		v.CampaignTag, int64(v.Weight), v.FlashSale, v.Attributes, string(v.Status), int64(offer))
 }

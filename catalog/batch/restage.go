@@ -57,7 +57,7 @@ func (r Row) askAgain() Item {
 			item.Problem = errors.Join(item.Problem, p)
 		}
 	}
-	if r.Fields.Has(catalog.FieldPrice | catalog.FieldFloorPrice) {
+	if r.Fields.Is(catalog.Money) {
 		item.Check = func(next catalog.Values) *problem.Error {
 			if next.Currency == r.New.Currency {
 				return nil

@@ -24,7 +24,7 @@ type Row struct {
 	Fields   catalog.Fields
 	Guards   Guards
 	Problems []*problem.Error `gorm:"serializer:json"`
-	// InSale says that a running sale hides the new values, until SaleEndsAt or,
+	// InSale says that a running timed sale hides the new values, until SaleEndsAt or,
 	// if that is nil, until it is ended.
 	InSale     bool
 	SaleEndsAt *time.Time
@@ -88,16 +88,17 @@ func (r *Row) fail(err error) {
 	}
 }
 
-// shed drops the long texts that the row does not change.
-func (r *Row) shed() {
-	unchanged := (catalog.FieldDescription | catalog.FieldAttributes) &^ r.Fields
+// dropUnchangedTexts drops the long texts that the row does not change.
+func (r *Row) dropUnchangedTexts() {
+	unchanged := catalog.FieldsWith(catalog.Long) &^ r.Fields
 	r.Old, r.New = r.Old.With(unchanged, catalog.Values{}), r.New.With(unchanged, catalog.Values{})
 }
 
-// digest is stored, so it must stay the same from one release to the next.
+// digest is stored, so it must stay the same from one release to the next. It
+// ignores fields added after the first eleven.
 func digest(values catalog.Values, fields catalog.Fields) int64 {
 	hash := fnv.New64a()
-	for field := range fields.Each() {
+	for field := range (fields & catalog.AllFields).Each() {
 		_, _ = hash.Write(append([]byte(values.Text(field)), byte(field), 0))
 	}
 	return int64(hash.Sum64()) //nolint:gosec // any 64 bits will do

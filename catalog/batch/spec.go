@@ -52,9 +52,17 @@ type Item struct {
 	// agree, and the other modes give the product that SKU.
 	ID  int64
 	SKU string
-	// Version, if not zero, is the version that the author saw.
+	// Version, if not zero, is a version that the product must still have. Any
+	// later change is a conflict, whichever fields it touched.
 	Version int64
-	Set     catalog.Patch
+	// Base, if not zero, is the version that the author saw. Only the fields of Set
+	// that differ from that version are edits, and only a later change to one of
+	// them is a conflict.
+	Base int64
+	// Seen may add to Base the texts that the author was shown. They reveal changes
+	// by plain SQL, which make no version.
+	Seen catalog.Patch
+	Set  catalog.Patch
 	// Problem is a fault that the source found, as one or more *problem.Error.
 	// The item is then kept only to be listed.
 	Problem error

@@ -90,7 +90,7 @@ func (st *stager) stage(ctx context.Context, items []Item) error {
 			}
 			row.fail(err)
 		}
-		row.shed()
+		row.dropUnchangedTexts()
 	}
 	if err := st.hintAtZeros(ctx, rows); err != nil {
 		return err

@@ -75,7 +75,12 @@ func (s *Store) Get(ctx context.Context, id int64) (Batch, error) {
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		return b, problem.NotFound("batch_not_found", "No batch has the id %s.", strconv.FormatInt(id, 10))
 	}
-	return b, err
+	if err != nil {
+		return b, err
+	}
+	found := []Batch{b}
+	err = s.setStandings(ctx, found)
+	return found[0], err
 }
 
 // Query picks batches. Its zero fields match everything.
@@ -103,8 +108,10 @@ func (s *Store) List(ctx context.Context, query Query) ([]Batch, error) {
 		tx = tx.Where("id < ?", query.Before)
 	}
 	var batches []Batch
-	err := tx.Find(&batches).Error
-	return batches, err
+	if err := tx.Find(&batches).Error; err != nil {
+		return nil, err
+	}
+	return batches, s.setStandings(ctx, batches)
 }
 
 // InState returns the ids above afterID of the batches in one state, oldest first.

@@ -1,12 +1,26 @@
 package sale
 
 import (
+	"errors"
 	"strings"
 	"time"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
 )
+
+// ParsePeriod reads a sale's start and end as ParseTime does, for a batch.Spec.
+// Its problems blame starts_at and ends_at.
+func ParsePeriod(start, end string, zone *time.Location) (startsAt, endsAt *time.Time, err error) {
+	var fault *problem.Error
+	if startsAt, fault = ParseTime(start, zone); fault != nil {
+		err = fault.On("starts_at")
+	}
+	if endsAt, fault = ParseTime(end, zone); fault != nil {
+		err = errors.Join(err, fault.On("ends_at"))
+	}
+	return startsAt, endsAt, err
+}
 
 // ParseTime reads a time such as "2027-01-01 00:00" on the clocks of zone, or an
 // RFC 3339 time with its own offset. It returns nil for an empty text.

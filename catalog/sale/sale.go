@@ -61,6 +61,15 @@ func (s Sale) PhaseAt(now time.Time) Phase {
 	}
 }
 
+// End returns when the sale ended or will end. It is nil for one that runs until
+// it is ended, and for one that was cancelled, which never ran.
+func (s Sale) End() *time.Time {
+	if s.EndedAt != nil && s.EndedAt.Before(s.StartsAt) {
+		return nil
+	}
+	return cmp.Or(s.EndedAt, s.EndsAt)
+}
+
 // Open reports whether a sale in this phase can still be changed.
 func (p Phase) Open() bool { return p == Upcoming || p == Running }
 
@@ -106,6 +115,9 @@ func (s *Store) Closed(ctx context.Context, offset, limit int) ([]Sale, error) {
 type Row struct {
 	// Product is as it is now, with its regular values.
 	Product catalog.Product
+	// Regular is what to compare the offer with: the product's regular values when
+	// the sale closed or, while it is open, now.
+	Regular catalog.Values
 	Offer   catalog.Offer
 }
 
@@ -128,7 +140,7 @@ func (s *Store) Rows(ctx context.Context, sale Sale, offset, limit int) ([]Row, 
 	}
 	rows := make([]Row, len(offers))
 	for i, offer := range offers {
-		rows[i] = Row{Product: products[offer.ProductID].Product, Offer: offer}
+		rows[i] = Row{Product: products[offer.ProductID].Product, Regular: products[offer.ProductID].Values, Offer: offer}
 	}
 	return rows, nil
 }

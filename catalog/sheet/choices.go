@@ -51,7 +51,7 @@ const (
 // fieldOf gives each role but the id its field.
 var fieldOf = func() map[Role]catalog.Fields {
 	fields := map[Role]catalog.Fields{}
-	for field := range catalog.AllFields.Each() {
+	for field := range catalog.EveryField().Each() {
 		fields[Role(field.String())] = field
 	}
 	return fields
@@ -59,9 +59,9 @@ var fieldOf = func() map[Role]catalog.Fields {
 
 // Roles lists the roles that a file may have for this purpose.
 func (p Purpose) Roles() []Role {
-	fields := catalog.AllFields
+	fields := catalog.EveryField()
 	if p == Sale {
-		fields = catalog.FieldSKU | catalog.FieldCurrency | catalog.SaleFields
+		fields = catalog.FieldSKU | catalog.FieldCurrency | catalog.FieldsWith(catalog.ForSales)
 	}
 	roles := []Role{RoleID}
 	for field := range fields.Each() {

@@ -155,14 +155,14 @@ func (ex *Exporter) write(ctx context.Context, to io.Writer, format table.Format
 }
 
 func cellsOf(product catalog.Product) []string {
-	cells := make([]string, len(exported))
+	cells, unset := make([]string, len(exported)), product.Unset()
 	for i, column := range exported {
 		role := Role(column.Name)
 		switch text := product.Text(role.Field()); {
 		case role == RoleID && product.ID != 0:
 			cells[i] = strconv.FormatInt(product.ID, 10)
-		case role == RoleFloorPrice && product.FloorPrice == 0:
-		case (role == RolePrice || role == RoleFloorPrice) && twoWays.MatchString(text):
+		case unset.Has(role.Field()):
+		case role.Field().Is(catalog.Money) && twoWays.MatchString(text):
 			cells[i] = text + "0" // 1.250 dinars could be read as 1,250; 1.2500 cannot
 		default:
 			cells[i] = text

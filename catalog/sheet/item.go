@@ -51,7 +51,7 @@ func (f *File) Item(row table.Row) batch.Item {
 			if item.SKU = text; damagedCode.MatchString(text) {
 				err = problem.Invalid("sku_damaged", "A spreadsheet has shortened this SKU to %s, and its last digits are lost. Format the column as text and enter it again.", text)
 			}
-		case role == RolePrice, role == RoleFloorPrice:
+		case role.Field().Is(catalog.Money):
 			var price Price
 			price, err = ParsePrice(text, f.formatOf(text))
 			item.Set[role.Field()] = price.Decimal

@@ -192,8 +192,8 @@ func (l Layout) check(choices Choices) error {
 	if !changes {
 		problems = append(problems, problem.Invalid("choose_column", "Choose the column that holds the price. The file has: %s.", all).On(RolePrice.Option()))
 	}
-	for _, role := range []Role{RolePrice, RoleFloorPrice} {
-		if l.has(role) && readHeader(l.Names[l.Columns[role]]).scaled {
+	for field := range catalog.FieldsWith(catalog.Money).Each() {
+		if role := Role(field.String()); l.has(role) && readHeader(l.Names[l.Columns[role]]).scaled {
 			problems = append(problems, problem.Invalid("scaled_prices", "The header “%s” says that its numbers are not whole prices such as 19.99. Convert them, or rename the column if they are.",
 				l.Label(l.Columns[role])).On(role.Option()))
 		}

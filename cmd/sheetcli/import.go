@@ -18,7 +18,6 @@ import (
 	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/catalog/sheet"
 	"github.com/shelflife/shelflife/internal/database"
-	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/settings"
 )
 
@@ -93,14 +92,9 @@ func (i Import) batchSpec(shop settings.Settings) (batch.Spec, error) {
 	if i.Note == "" && i.Path != Stream {
 		spec.Note = sheet.NoteFor(filepath.Base(i.Path))
 	}
-	var err *problem.Error
-	if spec.StartsAt, err = sale.ParseTime(i.StartsAt, shop.Location()); err != nil {
-		return spec, err.On("starts_at")
-	}
-	if spec.EndsAt, err = sale.ParseTime(i.EndsAt, shop.Location()); err != nil {
-		return spec, err.On("ends_at")
-	}
-	return spec, nil
+	var err error
+	spec.StartsAt, spec.EndsAt, err = sale.ParsePeriod(i.StartsAt, i.EndsAt, shop.Location())
+	return spec, err
 }
 
 func (r importRun) importBatch(ctx context.Context, content io.Reader) error {

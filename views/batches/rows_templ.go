@@ -739,7 +739,7 @@ func details(row batch.Row) templ.Component {
 
 // fieldPrefix introduces a problem by its field, if that is one of a product's.
 func fieldPrefix(ctx context.Context, name string) string {
-	for field := range catalog.AllFields.Each() {
+	for field := range catalog.EveryField().Each() {
 		if field.String() == name {
 			return ui.T(ctx, "%s:", change.Label(ctx, field))
 		}

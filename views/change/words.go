@@ -15,20 +15,6 @@ import (
 	"github.com/shelflife/shelflife/views/ui"
 )
 
-var labels = map[catalog.Fields]i18n.Text{
-	catalog.FieldSKU:         "SKU",
-	catalog.FieldName:        "Name",
-	catalog.FieldDescription: "Description",
-	catalog.FieldPrice:       "Price",
-	catalog.FieldCurrency:    "Currency",
-	catalog.FieldFloorPrice:  "Floor price",
-	catalog.FieldCampaignTag: "Campaign tag",
-	catalog.FieldWeight:      "Weight",
-	catalog.FieldFlashSale:   "Flash sale",
-	catalog.FieldAttributes:  "Attributes",
-	catalog.FieldStatus:      "Status",
-}
-
 var sources = map[batch.Source]i18n.Text{
 	batch.FromForm: "Form",
 	batch.FromGrid: "Grid",
@@ -41,7 +27,7 @@ var sources = map[batch.Source]i18n.Text{
 func Label(ctx context.Context, fields catalog.Fields) string {
 	var names []string
 	for field := range fields.Each() {
-		names = append(names, ui.T(ctx, labels[field]))
+		names = append(names, ui.T(ctx, field.Label()))
 	}
 	return strings.Join(names, " · ")
 }
@@ -61,10 +47,10 @@ func Signature(ctx context.Context, b batch.Batch) string {
 
 // Choices returns the values that a field can take, or nil if it is typed.
 func Choices(ctx context.Context, field catalog.Fields) []ui.Option {
-	switch field {
-	case catalog.FieldFlashSale:
+	switch {
+	case field.Is(catalog.Switch):
 		return []ui.Option{{Value: "true", Label: ui.T(ctx, "On")}, {Value: "false", Label: ui.T(ctx, "Off")}}
-	case catalog.FieldStatus:
+	case field == catalog.FieldStatus:
 		return []ui.Option{{Value: string(catalog.OnSale), Label: ui.T(ctx, "On sale")}, {Value: string(catalog.Withdrawn), Label: ui.T(ctx, "Withdrawn")}}
 	default:
 		return nil
@@ -73,7 +59,7 @@ func Choices(ctx context.Context, field catalog.Fields) []ui.Option {
 
 // Typed returns a field as an input holds it.
 func Typed(values catalog.Values, field catalog.Fields) string {
-	if field == catalog.FieldFloorPrice && values.FloorPrice == 0 {
+	if values.Unset().Has(field) {
 		return ""
 	}
 	return values.Text(field)

@@ -28,7 +28,7 @@ type Product struct {
 // StoredForm returns the form before anything is typed.
 func (p Product) StoredForm() ui.Form {
 	values := url.Values{"version": {ui.ID(p.Version)}}
-	for field := range catalog.AllFields.Each() {
+	for field := range catalog.EveryField().Each() {
 		values.Set(field.String(), FormText(p.Values, field))
 	}
 	if p.ID == 0 {
@@ -45,7 +45,7 @@ func (p Product) StoredForm() ui.Form {
 func FormText(values catalog.Values, field catalog.Fields) string {
 	text := change.Typed(values, field)
 	var indented bytes.Buffer
-	if field == catalog.FieldAttributes && json.Indent(&indented, []byte(text), "", "  ") == nil && indented.Len() <= catalog.MaxAttributesBytes {
+	if field.Is(catalog.Object) && json.Indent(&indented, []byte(text), "", "  ") == nil && indented.Len() <= catalog.MaxAttributesBytes {
 		return indented.String()
 	}
 	return text
@@ -53,7 +53,11 @@ func FormText(values catalog.Values, field catalog.Fields) string {
 
 // Confirmation is what the form sends to confirm the amounts that it holds.
 func Confirmation(form url.Values) string {
-	return strings.Join([]string{form.Get("price"), form.Get("currency"), form.Get("floor_price")}, "|")
+	var texts []string
+	for field := range (catalog.FieldsWith(catalog.Money) | catalog.FieldCurrency).Each() {
+		texts = append(texts, form.Get(field.String()))
+	}
+	return strings.Join(texts, "|")
 }
 
 // takeOut removes the problems with one code, which the form shows in its own way.

@@ -186,7 +186,7 @@ func fieldsJSON(values catalog.Values, fields catalog.Fields) map[string]json.Ra
 	object := map[string]json.RawMessage{}
 	for field := range fields.Each() {
 		value := []byte(values.Text(field))
-		if !unquotedFields.Has(field) {
+		if !field.Is(unquoted) {
 			value, _ = json.Marshal(string(value)) // a string always encodes
 		}
 		object[field.String()] = value

@@ -59,28 +59,24 @@ func positiveInteger(value json.RawMessage) (int64, *problem.Error) {
 	return n, nil
 }
 
-// unquotedFields are those whose text is their JSON.
-const unquotedFields = catalog.FieldWeight | catalog.FieldFlashSale | catalog.FieldAttributes
+// unquoted marks the fields whose text is their JSON.
+const unquoted = catalog.Integer | catalog.Switch | catalog.Object
 
 // fieldText turns a JSON value into the text that a catalog.Patch holds.
 func fieldText(field catalog.Fields, value json.RawMessage) (string, *problem.Error) {
-	const (
-		clearable = catalog.FieldDescription | catalog.FieldFloorPrice | catalog.FieldCampaignTag | catalog.FieldAttributes
-		money     = catalog.FieldPrice | catalog.FieldFloorPrice
-	)
 	text := string(value)
 	switch {
-	case text == "null" && clearable.Has(field):
+	case text == "null" && field.Is(catalog.Clearable):
 		return "", nil
-	case field == catalog.FieldFlashSale && text != "true" && text != "false":
+	case field.Is(catalog.Switch) && text != "true" && text != "false":
 		return "", errWantSwitch()
-	case field == catalog.FieldWeight && value[0] == '"':
+	case field.Is(catalog.Integer) && value[0] == '"':
 		return "", problem.Invalid("wrong_type", "This must be a number, without quotes.")
-	case unquotedFields.Has(field):
+	case field.Is(unquoted):
 		return text, nil
 	case value[0] == '"' && json.Unmarshal(value, &text) == nil:
 		return text, nil
-	case money.Has(field):
+	case field.Is(catalog.Money):
 		return "", problem.Invalid("wrong_type", `Money is a decimal string, such as "19.99".`)
 	default:
 		return "", errWantString()

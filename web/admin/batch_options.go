@@ -12,7 +12,6 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sale"
-	"github.com/shelflife/shelflife/internal/problem"
 )
 
 // patience is how long a request waits for an apply before it answers 202.
@@ -71,15 +70,9 @@ func (b Batches) spec(c echo.Context, options batchOptions, body []byte) (batch.
 		sum := sha256.Sum256(body)
 		spec.Key, spec.Request = key, c.Request().URL.Path+"?"+c.QueryParams().Encode()+string(sum[:])
 	}
-	zone := b.Settings().Location()
-	var err *problem.Error
-	if spec.StartsAt, err = sale.ParseTime(options.StartsAt, zone); err != nil {
-		return spec, err.On("starts_at")
-	}
-	if spec.EndsAt, err = sale.ParseTime(options.EndsAt, zone); err != nil {
-		return spec, err.On("ends_at")
-	}
-	return spec, nil
+	var err error
+	spec.StartsAt, spec.EndsAt, err = sale.ParsePeriod(options.StartsAt, options.EndsAt, b.Settings().Location())
+	return spec, err
 }
 
 func (o batchOptions) apply() batch.Options {

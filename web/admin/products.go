@@ -26,25 +26,6 @@ func (r *Router) MountProducts(products *catalog.Store, batches Batches) {
 	r.get("/products/:id", routes.show)
 }
 
-type productJSON struct {
-	ID          int64            `json:"id"`
-	SKU         string           `json:"sku"`
-	Name        string           `json:"name"`
-	Description string           `json:"description"`
-	Price       string           `json:"price"`
-	Currency    catalog.Currency `json:"currency"`
-	FloorPrice  string           `json:"floor_price"`
-	CampaignTag string           `json:"campaign_tag"`
-	Weight      int              `json:"weight"`
-	FlashSale   bool             `json:"flash_sale"`
-	Attributes  json.RawMessage  `json:"attributes"`
-	Status      catalog.Status   `json:"status"`
-	Version     int64            `json:"version"`
-	UpdatedAt   instant          `json:"updated_at"`
-	// BatchID is the batch that has just created the product.
-	BatchID int64 `json:"batch_id,omitempty"`
-}
-
 func (r productRoutes) show(c echo.Context) error {
 	id, err := web.ID(c)
 	if err != nil {
@@ -102,14 +83,19 @@ func (o *batchOptions) takeFrom(product rawItem) error {
 	return nil
 }
 
+// answer sends a product, with the batch that has just created it, if any.
 func (r productRoutes) answer(c echo.Context, status int, id, batchID int64) error {
 	p, err := r.products.Get(c.Request().Context(), id)
 	if err != nil {
 		return err
 	}
-	return c.JSON(status, productJSON{
-		ID: p.ID, SKU: p.SKU, Name: p.Name, Description: p.Description, Price: p.PriceText(), Currency: p.Currency,
-		FloorPrice: p.Text(catalog.FieldFloorPrice), CampaignTag: p.CampaignTag, Weight: p.Weight, FlashSale: p.FlashSale,
-		Attributes: json.RawMessage(p.Attributes), Status: p.Status, Version: p.Version, UpdatedAt: instant(p.UpdatedAt), BatchID: batchID,
-	})
+	answer := fieldsJSON(p.Values, catalog.EveryField())
+	answer["id"], answer["version"] = strconv.AppendInt(nil, p.ID, 10), strconv.AppendInt(nil, p.Version, 10)
+	if answer["updated_at"], err = json.Marshal(instant(p.UpdatedAt)); err != nil {
+		return err
+	}
+	if batchID != 0 {
+		answer["batch_id"] = strconv.AppendInt(nil, batchID, 10)
+	}
+	return c.JSON(status, answer)
 }

@@ -15,7 +15,7 @@ import (
 // be read, the item's Problem names it and every other field at fault.
 func Item(id, version int64, typed catalog.Patch, currency catalog.Currency) batch.Item {
 	var problems []error
-	for field := range (typed.Fields() & (catalog.FieldPrice | catalog.FieldFloorPrice)).Each() {
+	for field := range (typed.Fields() & catalog.FieldsWith(catalog.Money)).Each() {
 		if strings.TrimSpace(typed[field]) == "" {
 			continue
 		}

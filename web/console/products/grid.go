@@ -99,7 +99,7 @@ func editedRows(c echo.Context, products []catalog.Listing) []batch.Item {
 	items := make([]batch.Item, len(products))
 	for i, product := range products {
 		typed := catalog.Patch{}
-		for field := range view.GridFields.Each() {
+		for field := range catalog.FieldsWith(catalog.ForGrid).Each() {
 			if name := view.CellName(field.String(), product.ID); form.Has(name) {
 				typed[field] = form.Get(name)
 			}

@@ -60,7 +60,7 @@ func parseRule(form url.Values) batch.Rule {
 	rule := batch.Rule{Set: catalog.Patch{}, Price: batch.PriceRule{
 		Op: batch.Op(form.Get("op")), Value: number("value"), Ending: number("ending"), Rounding: batch.Rounding(form.Get("rounding")),
 	}}
-	for field := range view.RuleFields.Each() {
+	for field := range catalog.FieldsWith(catalog.ForRules).Each() {
 		if text := strings.TrimSpace(form.Get(field.String())); text != "" {
 			rule.Set[field] = text
 		}
@@ -80,13 +80,9 @@ func (p Pages) parsePeriod(form url.Values, spec *batch.Spec) error {
 	if form.Get("timed") == "" {
 		return nil
 	}
-	zone := p.Settings.Current().Location()
-	var fault *problem.Error
-	if spec.StartsAt, fault = sale.ParseTime(form.Get("starts_at"), zone); fault != nil {
-		return fault.On("starts_at")
-	}
-	if spec.EndsAt, fault = sale.ParseTime(form.Get("ends_at"), zone); fault != nil {
-		return fault.On("ends_at")
+	var err error
+	if spec.StartsAt, spec.EndsAt, err = sale.ParsePeriod(form.Get("starts_at"), form.Get("ends_at"), p.Settings.Current().Location()); err != nil {
+		return err
 	}
 	if spec.StartsAt == nil && spec.EndsAt == nil {
 		return problem.Invalid("required", "A timed sale needs a start, an end, or both.").On("starts_at")

@@ -70,7 +70,7 @@ func (p Pages) save(c echo.Context) error {
 
 func formItem(c echo.Context, id, version int64) batch.Item {
 	typed := catalog.Patch{}
-	for field := range catalog.AllFields.Each() {
+	for field := range catalog.EveryField().Each() {
 		typed[field] = c.FormValue(field.String())
 	}
 	currency, _ := catalog.ParseCurrency(typed[catalog.FieldCurrency]) // staging reports a bad one

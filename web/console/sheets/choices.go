@@ -61,14 +61,9 @@ func (p Pages) draft(c echo.Context, saved upload.Upload, form url.Values) (batc
 	ctx := c.Request().Context()
 	choices, err := sheet.ParseChoices(form)
 	spec := batch.Spec{Actor: console.Actor(c), Note: form.Get("note")}
-	var fault *problem.Error
-	if spec.StartsAt, fault = sale.ParseTime(form.Get("starts_at"), ui.ViewerOf(ctx).Zone); fault != nil {
-		err = errors.Join(err, fault.On("starts_at"))
-	}
-	if spec.EndsAt, fault = sale.ParseTime(form.Get("ends_at"), ui.ViewerOf(ctx).Zone); fault != nil {
-		err = errors.Join(err, fault.On("ends_at"))
-	}
-	if err != nil {
+	var badPeriod error
+	spec.StartsAt, spec.EndsAt, badPeriod = sale.ParsePeriod(form.Get("starts_at"), form.Get("ends_at"), ui.ViewerOf(ctx).Zone)
+	if err = errors.Join(err, badPeriod); err != nil {
 		return batch.Batch{}, err
 	}
 	draft, _, err := p.Importer.Stage(ctx, p.Uploads.Content(ctx, saved), choices, spec)

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE INDEX by_undo ON shelflife_batches (undo_of);
