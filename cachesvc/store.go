@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -16,20 +15,18 @@ import (
 // one round trip, and answers for each key apart, since in a cluster some nodes
 // may fail and others not.
 type store struct {
-	client    redis.UniversalClient
-	perScript int // entries that one call of a script may name
-	limits    Limits
-	breaker   *breaker
-	observer  Observer
-	log       *slog.Logger
+	client   redis.UniversalClient
+	limits   Limits
+	breaker  *breaker
+	observer Observer
+	log      *slog.Logger
 
 	errorLog, prefixLog rate.Sometimes
 }
 
 func newStore(options Options) *store {
-	s := &store{
+	return &store{
 		client:    options.Redis,
-		perScript: 1, // entries lie in different cluster slots
 		limits:    options.Limits,
 		breaker:   newBreaker("redis", 3, options.Logger),
 		observer:  options.Observer,
@@ -37,10 +34,6 @@ func newStore(options Options) *store {
 		errorLog:  rate.Sometimes{Interval: 10 * time.Second},
 		prefixLog: rate.Sometimes{Interval: time.Minute},
 	}
-	if _, single := options.Redis.(*redis.Client); single {
-		s.perScript = 64
-	}
-	return s
 }
 
 // read gets entries with the time that each has left.
@@ -119,7 +112,7 @@ func (s *store) write(token string, writes []write) []writeReply {
 	return replies
 }
 
-// A call is one step of a script, and a reply is what the step returned.
+// A call is one run of a script, and a reply is what it returned.
 type (
 	call struct {
 		key  string
@@ -145,48 +138,34 @@ func (s *store) runGuarded(script script, calls []call) []reply {
 // run makes the calls in one pipeline, and in a second for any node that does
 // not know the script, as after a restart or a failover.
 func (s *store) run(ctx context.Context, script script, calls []call) []reply {
-	chunks := slices.Collect(slices.Chunk(calls, s.perScript))
-	cmds := make([]*redis.Cmd, len(chunks))
+	cmds := make([]*redis.Cmd, len(calls))
 	pipe := s.client.Pipeline()
-	for i, chunk := range chunks {
-		keys, args := flatten(chunk)
-		cmds[i] = pipe.EvalSha(ctx, script.hash, keys, args...)
+	for i, c := range calls {
+		cmds[i] = pipe.EvalSha(ctx, script.hash, c.keys(), c.args...)
 	}
 	_, _ = pipe.Exec(ctx) // each command holds its own error
-	for i, chunk := range chunks {
+	for i, c := range calls {
 		if redis.HasErrorPrefix(cmds[i].Err(), "NOSCRIPT") {
-			keys, args := flatten(chunk)
-			cmds[i] = pipe.Eval(ctx, script.source, keys, args...)
+			cmds[i] = pipe.Eval(ctx, script.source, c.keys(), c.args...)
 		}
 	}
 	_, _ = pipe.Exec(ctx)
 
-	replies := make([]reply, 0, len(calls))
-	for i, chunk := range chunks {
-		steps, err := cmds[i].Slice()
-		if err == nil && len(steps) != len(chunk) {
-			err = fmt.Errorf("a script answered for %d keys of %d", len(steps), len(chunk))
-		}
-		for j := range chunk {
-			if err != nil {
-				replies = append(replies, reply{stored: stored{err: err}})
-			} else {
-				replies = append(replies, parseReply(steps[j]))
-			}
-		}
+	replies := make([]reply, len(calls))
+	for i, cmd := range cmds {
+		replies[i] = parseReply(cmd)
 	}
 	return replies
 }
 
-func flatten(calls []call) (keys []string, args []any) {
-	for _, c := range calls {
-		keys, args = append(keys, c.key, leaseKey(c.key)), append(args, c.args...)
-	}
-	return keys, args
-}
+func (c call) keys() []string { return []string{c.key, leaseKey(c.key)} }
 
-func parseReply(step any) reply {
-	if parts, _ := step.([]any); len(parts) == 3 {
+func parseReply(cmd *redis.Cmd) reply {
+	parts, err := cmd.Slice()
+	if err != nil {
+		return reply{stored: stored{err: err}}
+	}
+	if len(parts) == 3 {
 		number, ok1 := parts[0].(int64)
 		left, ok2 := parts[1].(int64)
 		raw, ok3 := parts[2].(string)
@@ -194,7 +173,7 @@ func parseReply(step any) reply {
 			return reply{number, stored{exists: left != noKey, raw: []byte(raw), left: time.Duration(left) * time.Millisecond}}
 		}
 	}
-	return reply{stored: stored{err: fmt.Errorf("a script answered %v", step)}}
+	return reply{stored: stored{err: fmt.Errorf("a script answered %v", parts)}}
 }
 
 // guard makes a round trip for n keys within the time limit, unless the breaker

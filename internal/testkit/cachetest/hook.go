@@ -43,7 +43,7 @@ type heard struct {
 	at    time.Time
 }
 
-const fence = "text(lease) ~= token"
+const fence = "holder ~= token"
 
 // DialHook changes nothing.
 func (*Hook) DialHook(next redis.DialHook) redis.DialHook { return next }
