@@ -7,13 +7,16 @@
 package embedredis
 
 import (
+	"context"
 	"fmt"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/redisconn"
 )
 
@@ -27,7 +30,8 @@ type Server struct {
 	addr  string
 	rogue redis.UniversalClient
 
-	stop, stopped chan struct{}
+	stopClock context.CancelFunc
+	clock     sync.WaitGroup
 }
 
 // Start listens on addr, which must be on loopback since anyone who connects
@@ -41,7 +45,7 @@ func Start(addr string) (*Server, error) {
 		return nil, fmt.Errorf("embedded Redis has no password, so it listens only on loopback, not on %s", addr)
 	}
 
-	s := &Server{redis: miniredis.NewMiniRedis(), stop: make(chan struct{}), stopped: make(chan struct{})}
+	s := &Server{redis: miniredis.NewMiniRedis()}
 	if err := s.redis.StartAddr(local.String()); err != nil {
 		return nil, fmt.Errorf("embedded Redis: %w", err)
 	}
@@ -56,26 +60,22 @@ func Start(addr string) (*Server, error) {
 	options.ClientName = rogueName
 	s.rogue = redis.NewUniversalClient(options)
 
-	go s.runClock()
+	var ctx context.Context
+	ctx, s.stopClock = context.WithCancel(context.Background())
+	s.clock.Go(func() { s.runClock(ctx) })
 	return s, nil
 }
 
 // runClock stands in for miniredis's own clock, which sorts every key on every
 // access.
-func (s *Server) runClock() {
-	defer close(s.stopped)
-	ticker := time.NewTicker(Tick)
-	defer ticker.Stop()
-	for last := time.Now(); ; {
-		select {
-		case <-s.stop:
-			return
-		case <-ticker.C:
-			now := time.Now()
-			s.redis.FastForward(now.Sub(last))
-			last = now
-		}
-	}
+func (s *Server) runClock(ctx context.Context) {
+	last := time.Now()
+	loop.Loop{Name: "embedded_redis_clock", Every: Tick, Timeout: Tick}.Run(ctx, func(context.Context) error {
+		now := time.Now()
+		s.redis.FastForward(now.Sub(last))
+		last = now
+		return nil
+	})
 }
 
 // Addr returns the host:port that the server listens on.
@@ -86,8 +86,8 @@ func (s *Server) URL() string { return "redis://" + s.addr }
 
 // Close stops the server, and drops its keys.
 func (s *Server) Close() {
-	close(s.stop)
-	<-s.stopped
+	s.stopClock()
+	s.clock.Wait()
 	_ = s.rogue.Close()
 	s.redis.Close()
 }

@@ -47,7 +47,7 @@ func (h *hook) intercept(peer *server.Peer, command string, args ...string) bool
 		peer.WriteBulk(h.listWriters())
 		return true
 	}
-	changes := h.due(peer, command, args)
+	changes := h.changesNow(peer, command, args)
 	if len(changes) == 0 {
 		return false
 	}
@@ -55,9 +55,9 @@ func (h *hook) intercept(peer *server.Peer, command string, args ...string) bool
 	return true
 }
 
-// due returns the changes that the command makes now: none while a transaction
+// changesNow returns the changes that the command makes now: none while a transaction
 // queues them, and all of them at its EXEC.
-func (h *hook) due(peer *server.Peer, command string, args []string) []change {
+func (h *hook) changesNow(peer *server.Peer, command string, args []string) []change {
 	changes := changesOf(command, args)
 	if changes == nil && command != "MULTI" && command != "EXEC" && command != "DISCARD" {
 		return nil
@@ -105,14 +105,14 @@ func (h *hook) remember(peer *server.Peer, command string) {
 // Commands sent in the peer's own context know whether to take the lock.
 func (h *hook) observe(peer *server.Peer, command []string, changes []change) {
 	var reply strings.Builder
-	aside := server.NewPeer(bufio.NewWriterSize(&reply, 64))
+	scratch := server.NewPeer(bufio.NewWriterSize(&reply, 64))
 	if command[0] != "EXEC" { // in that context they would be queued
-		aside.Ctx = peer.Ctx
+		scratch.Ctx = peer.Ctx
 	}
 	call := func(args ...string) string {
 		reply.Reset()
-		h.server.Dispatch(aside, args)
-		aside.Flush()
+		h.server.Dispatch(scratch, args)
+		scratch.Flush()
 		return reply.String()
 	}
 	exists := func(key string) bool { return call("EXISTS", key) == ":1\r\n" }
@@ -121,11 +121,11 @@ func (h *hook) observe(peer *server.Peer, command []string, changes []change) {
 	for _, c := range changes {
 		existed[c.key] = exists(c.key)
 	}
-	// The command runs aside too, so that its answer shows whether it did anything.
-	aside.Ctx, aside.Resp3 = peer.Ctx, peer.Resp3
-	h.mark(aside, true)
+	// The command runs on the scratch peer too, so that its answer shows whether it did anything.
+	scratch.Ctx, scratch.Resp3 = peer.Ctx, peer.Resp3
+	h.mark(scratch, true)
 	answer := call(command...)
-	h.mark(aside, false)
+	h.mark(scratch, false)
 	peer.WriteRaw(answer)
 	if !changedNothing(command, answer) {
 		for _, c := range changes {

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// patience bounds each server's part of the examination.
-	patience = 10 * time.Second
+	// serverTimeout bounds the checks of one server.
+	serverTimeout = 10 * time.Second
 	// maxClockOffset keeps a timed sale on the second.
 	maxClockOffset = 500 * time.Millisecond
 )
@@ -43,7 +43,7 @@ const (
 	Failed  Verdict = "FAIL"
 )
 
-// A Check is one thing that was looked at.
+// A Check is the result of one check.
 type Check struct {
 	// Subject is the server concerned.
 	Subject string
@@ -58,10 +58,10 @@ type Report []Check
 
 // Examine runs every check.
 func Examine(ctx context.Context, config Config) Report {
-	e := &exam{Config: config}
-	e.checkDatabase(ctx)
-	e.checkRedis(ctx)
-	return e.report
+	c := &checker{Config: config}
+	c.checkDatabase(ctx)
+	c.checkRedis(ctx)
+	return c.report
 }
 
 // Print writes the report for a person to read.
@@ -95,34 +95,34 @@ func (r Report) count(verdict Verdict) (n int) {
 	return n
 }
 
-type exam struct {
+type checker struct {
 	Config
 	subject string
 	report  Report
 }
 
-func (e *exam) pass(text string) { e.report = append(e.report, Check{e.subject, Passed, text, ""}) }
-func (e *exam) warn(text, fix string) {
-	e.report = append(e.report, Check{e.subject, Warning, text, fix})
+func (c *checker) pass(text string) { c.report = append(c.report, Check{c.subject, Passed, text, ""}) }
+func (c *checker) warn(text, fix string) {
+	c.report = append(c.report, Check{c.subject, Warning, text, fix})
 }
-func (e *exam) fail(text, fix string) {
-	e.report = append(e.report, Check{e.subject, Failed, text, fix})
+func (c *checker) fail(text, fix string) {
+	c.report = append(c.report, Check{c.subject, Failed, text, fix})
 }
 
 // checkClock compares a server's clock with this host's.
-func (e *exam) checkClock(read func() (time.Time, error)) {
+func (c *checker) checkClock(read func() (time.Time, error)) {
 	asked := time.Now()
 	theirs, err := read()
-	doubt := time.Since(asked) / 2
-	offset := theirs.Sub(asked.Add(doubt)).Round(time.Millisecond)
+	uncertainty := time.Since(asked) / 2
+	offset := theirs.Sub(asked.Add(uncertainty)).Round(time.Millisecond)
 	switch {
 	case err != nil:
-		e.warn("Its clock cannot be read: "+err.Error(), "Check by hand that this server and every instance keep time by NTP.")
-	case offset.Abs()-doubt > maxClockOffset:
-		e.warn(fmt.Sprintf("Its clock is %s from this host's. Timed sales, and TTLs after a failover, can be off by as much.", offset),
+		c.warn("Its clock cannot be read: "+err.Error(), "Check by hand that this server and every instance keep time by NTP.")
+	case offset.Abs()-uncertainty > maxClockOffset:
+		c.warn(fmt.Sprintf("Its clock is %s from this host's. Timed sales, and TTLs after a failover, can be off by as much.", offset),
 			"Keep time by NTP on both hosts: timedatectl set-ntp true")
 	default:
-		e.pass(fmt.Sprintf("Its clock is %s from this host's.", offset))
+		c.pass(fmt.Sprintf("Its clock is %s from this host's.", offset))
 	}
 }
 

@@ -59,7 +59,7 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		config    []string
-		spoil     func(*testing.T, *testserver.Redis, *doctor.Config)
+		fault     func(*testing.T, *testserver.Redis, *doctor.Config)
 		verdict   doctor.Verdict
 		text, fix string
 	}{
@@ -80,41 +80,41 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 			verdict: doctor.Warning, text: "User search may run DEL, UNLINK, EXPIRE, SET, SETEX on", fix: "other-team",
 		},
 		"an open default user": {
-			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Admins = nil },
+			fault:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Admins = nil },
 			verdict: doctor.Warning, text: "User default may run DEL", fix: "default off -@all",
 		},
 		"a replica without the users": {
-			spoil:   func(t *testing.T, r *testserver.Redis, _ *doctor.Config) { r.StartReplica(t) },
+			fault:   func(t *testing.T, r *testserver.Redis, _ *doctor.Config) { r.StartReplica(t) },
 			verdict: doctor.Failed, text: "The service cannot connect: WRONGPASS", fix: "on every node",
 		},
 		"a wrong password": {
-			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Service.Password = "wrong" },
+			fault:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Service.Password = "wrong" },
 			verdict: doctor.Failed, text: "account is refused", fix: "password in --redis",
 		},
 		"another prefix": {
-			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Prefix = "other:" },
+			fault:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Prefix = "other:" },
 			verdict: doctor.Failed, text: "cannot fill the cache: NOPERM", fix: "shelflife acl",
 		},
 		"no account for the watcher": {
-			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Watcher = c.Service },
+			fault:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Watcher = c.Service },
 			verdict: doctor.Failed, text: "The watcher is blind", fix: "--watch-redis",
 		},
 		"watching off": {
-			spoil:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Watch = false },
+			fault:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Watch = false },
 			verdict: doctor.Warning, text: "Watching is off", fix: "--no-watch",
 		},
 		"redis down": {
-			spoil:   func(_ *testing.T, r *testserver.Redis, _ *doctor.Config) { r.Kill() },
+			fault:   func(_ *testing.T, r *testserver.Redis, _ *doctor.Config) { r.Kill() },
 			verdict: doctor.Failed, text: "Cannot connect", fix: "--redis",
 		},
 		"database down": {
-			spoil: func(t *testing.T, _ *testserver.Redis, c *doctor.Config) {
+			fault: func(t *testing.T, _ *testserver.Redis, c *doctor.Config) {
 				c.Database.URL = "mysql://shop@" + testserver.FreeAddr(t) + "/shop"
 			},
 			verdict: doctor.Failed, text: "connection refused", fix: "--db",
 		},
 		"the database's clock": {
-			spoil: func(t *testing.T, _ *testserver.Redis, c *doctor.Config) {
+			fault: func(t *testing.T, _ *testserver.Redis, c *doctor.Config) {
 				c.Database = database.Config{URL: testserver.MariaDBURL(t) + "?timestamp=1000000000", MaxConns: 32}
 			},
 			verdict: doctor.Warning, text: "Its clock is -", fix: "NTP",
@@ -124,8 +124,8 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 			t.Parallel()
 			server := testserver.StartRedis(t, users(t, c.config...)...)
 			config := deployment(t, server.URL())
-			if c.spoil != nil {
-				c.spoil(t, server, &config)
+			if c.fault != nil {
+				c.fault(t, server, &config)
 			}
 
 			report := doctor.Examine(t.Context(), config)

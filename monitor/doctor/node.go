@@ -16,33 +16,33 @@ import (
 
 // checkNode checks one Redis server, and returns the addresses of its replicas.
 // Those need the same settings and users, and Redis copies neither to them.
-func (e *exam) checkNode(ctx context.Context, role, addr string) (replicas []string) {
-	e.subject = role + " " + addr
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (c *checker) checkNode(ctx context.Context, role, addr string) (replicas []string) {
+	c.subject = role + " " + addr
+	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
-	node, service := dial(e.Watcher, addr), dial(e.Service, addr)
+	node, service := dial(c.Watcher, addr), dial(c.Service, addr)
 	defer node.Close()
 	defer service.Close()
 
 	if err := service.Ping(ctx).Err(); err != nil {
-		e.fail("The service cannot connect: "+err.Error(), loadUsers+" Check that this host can reach the node.")
+		c.fail("The service cannot connect: "+err.Error(), loadUsers+" Check that this host can reach the node.")
 	}
 	info := node.InfoMap(ctx)
 	if err := info.Err(); err != nil {
-		e.warn("The watcher's account cannot examine it: "+err.Error(), "Give --watch-redis the watcher's account. "+loadUsers)
+		c.warn("The watcher's account cannot examine it: "+err.Error(), "Give --watch-redis the watcher's account. "+loadUsers)
 		return nil
 	}
 
-	e.checkVersion(info)
-	if info.Item("Cluster", "cluster_enabled") == "1" && !e.Service.IsClusterMode {
-		e.fail("This is a node of a cluster.", "Add ?cluster=true to --redis and --watch-redis.")
+	c.checkVersion(info)
+	if info.Item("Cluster", "cluster_enabled") == "1" && !c.Service.IsClusterMode {
+		c.fail("This is a node of a cluster.", "Add ?cluster=true to --redis and --watch-redis.")
 	}
-	if e.Watch {
-		e.checkFlags(ctx, node)
+	if c.Watch {
+		c.checkFlags(ctx, node)
 	}
-	e.checkUsers(ctx, node)
-	e.checkMemory(info)
-	e.checkClock(func() (time.Time, error) { return node.Time(ctx).Result() })
+	c.checkUsers(ctx, node)
+	c.checkMemory(info)
+	c.checkClock(func() (time.Time, error) { return node.Time(ctx).Result() })
 	return replicasOf(info)
 }
 
@@ -52,35 +52,35 @@ func dial(account *redis.UniversalOptions, addr string) *redis.Client {
 	return redis.NewClient(options)
 }
 
-func (e *exam) checkVersion(info *redis.InfoCmd) {
+func (c *checker) checkVersion(info *redis.InfoCmd) {
 	product, version := "Redis", info.Item("Server", "redis_version")
 	if valkey := info.Item("Server", "valkey_version"); valkey != "" {
 		product, version = "Valkey", valkey
 	}
 	if atLeast(version, 7, 0) {
-		e.pass(product + " " + version + ".")
+		c.pass(product + " " + version + ".")
 	} else {
-		e.fail(product+" "+version+" is too old.", "Upgrade to Redis 7 or later, or to Valkey.")
+		c.fail(product+" "+version+" is too old.", "Upgrade to Redis 7 or later, or to Valkey.")
 	}
 }
 
 // checkFlags adds to the live probe, which shows only that writes and deletes
 // are announced, and only on primaries.
-func (e *exam) checkFlags(ctx context.Context, node *redis.Client) {
+func (c *checker) checkFlags(ctx context.Context, node *redis.Client) {
 	const setting = "notify-keyspace-events"
 	settings, err := node.ConfigGet(ctx, setting).Result()
 	switch flags := settings[setting]; {
 	case err != nil:
-		e.warn(setting+" cannot be read: "+err.Error(), "Check in the provider's console that it includes K and A.")
+		c.warn(setting+" cannot be read: "+err.Error(), "Check in the provider's console that it includes K and A.")
 	case strings.Contains(flags, "K") && strings.Contains(flags, "A"):
-		e.pass(fmt.Sprintf("%s is %q.", setting, flags))
+		c.pass(fmt.Sprintf("%s is %q.", setting, flags))
 	default:
-		e.warn(fmt.Sprintf("%s is %q. Without both K and A, changes to entries go unannounced.", setting, flags),
+		c.warn(fmt.Sprintf("%s is %q. Without both K and A, changes to entries go unannounced.", setting, flags),
 			watch.NotificationsFix(node.Options(), flags))
 	}
 }
 
-func (e *exam) checkMemory(info *redis.InfoCmd) {
+func (c *checker) checkMemory(info *redis.InfoCmd) {
 	number := func(section, name string) int64 {
 		n, _ := strconv.ParseInt(info.Item(section, name), 10, 64)
 		return n
@@ -88,7 +88,7 @@ func (e *exam) checkMemory(info *redis.InfoCmd) {
 	policy := cmp.Or(info.Item("Memory", "maxmemory_policy"), "unknown")
 	limit, evicted := number("Memory", "maxmemory"), number("Stats", "evicted_keys")
 	if limit == 0 {
-		e.pass("No memory limit, so the eviction policy (" + policy + ") never applies.")
+		c.pass("No memory limit, so the eviction policy (" + policy + ") never applies.")
 		return
 	}
 
@@ -96,12 +96,12 @@ func (e *exam) checkMemory(info *redis.InfoCmd) {
 	state := fmt.Sprintf("Memory is %d%% full, and the eviction policy is %s.", used, policy)
 	switch {
 	case policy != "noeviction":
-		e.warn(fmt.Sprintf("%s When full, Redis drops entries early; keys dropped so far: %d.", state, evicted),
+		c.warn(fmt.Sprintf("%s When full, Redis drops entries early; keys dropped so far: %d.", state, evicted),
 			"Keep maxmemory well above use. To refuse new entries instead: CONFIG SET maxmemory-policy noeviction")
 	case used >= 80:
-		e.warn(state+" When full, nothing new is cached.", "Raise maxmemory.")
+		c.warn(state+" When full, nothing new is cached.", "Raise maxmemory.")
 	default:
-		e.pass(state)
+		c.pass(state)
 	}
 }
 

@@ -17,67 +17,67 @@ const loadUsers = "Load the users that `shelflife acl` prints, on every node."
 // trialFill does what a fill does, to the lease of a product that cannot exist.
 const trialFill = `redis.call('GET', KEYS[1]) redis.call('PTTL', KEYS[1]) return redis.call('SETEX', KEYS[2], 1, 'free')`
 
-func (e *exam) checkRedis(ctx context.Context) {
-	e.subject = "Redis"
-	if e.Service == nil {
-		e.pass("Embedded, for one instance only. Give --redis to check a Redis server.")
+func (c *checker) checkRedis(ctx context.Context) {
+	c.subject = "Redis"
+	if c.Service == nil {
+		c.pass("Embedded, for one instance only. Give --redis to check a Redis server.")
 		return
 	}
-	e.subject += " at " + redisconn.Describe(e.Service)
-	if !e.checkService(ctx) {
+	c.subject += " at " + redisconn.Describe(c.Service)
+	if !c.checkService(ctx) {
 		return
 	}
-	primaries, err := watch.Primaries(ctx, e.Watcher)
+	primaries, err := watch.Primaries(ctx, c.Watcher)
 	if err != nil {
-		e.fail("The watcher cannot find the primaries: "+err.Error(), "Check --watch-redis. "+loadUsers)
+		c.fail("The watcher cannot find the primaries: "+err.Error(), "Check --watch-redis. "+loadUsers)
 		return
 	}
-	if e.Watch {
-		e.checkSight(ctx)
+	if c.Watch {
+		c.checkWatcher(ctx)
 	} else {
-		e.warn("Watching is off: nobody will hear of a delete or a flush.", "Leave out --no-watch, if the provider allows PSUBSCRIBE.")
+		c.warn("Watching is off: nobody will hear of a delete or a flush.", "Leave out --no-watch, if the provider allows PSUBSCRIBE.")
 	}
 	for _, primary := range primaries {
-		for _, replica := range e.checkNode(ctx, "Primary", primary.Addr) {
-			e.checkNode(ctx, "Replica", replica)
+		for _, replica := range c.checkNode(ctx, "Primary", primary.Addr) {
+			c.checkNode(ctx, "Replica", replica)
 		}
 	}
 }
 
 // checkService reports whether Redis can be reached at all.
-func (e *exam) checkService(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (c *checker) checkService(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
-	client := redis.NewUniversalClient(e.Service)
+	client := redis.NewUniversalClient(c.Service)
 	defer client.Close()
 
 	switch err := client.Ping(ctx).Err(); {
 	case redis.IsAuthError(err), redis.IsPermissionError(err):
-		e.fail("The service's account is refused: "+err.Error(), "Check the user and password in --redis. "+loadUsers)
+		c.fail("The service's account is refused: "+err.Error(), "Check the user and password in --redis. "+loadUsers)
 		return true
 	case err != nil:
-		e.fail("Cannot connect: "+err.Error(), "Check the address in --redis, rediss:// for TLS, and the firewall.")
+		c.fail("Cannot connect: "+err.Error(), "Check the address in --redis, rediss:// for TLS, and the firewall.")
 		return false
 	}
 
-	entry := e.Prefix + "doctor"
+	entry := c.Prefix + "doctor"
 	err := client.Eval(ctx, trialFill, []string{entry, "lock:{" + entry + "}"}).Err()
 	if err == nil {
-		err = client.Scan(ctx, 0, watch.Pattern(e.Prefix), 1).Err()
+		err = client.Scan(ctx, 0, watch.Pattern(c.Prefix), 1).Err()
 	}
 	if err != nil {
-		e.fail("The service cannot fill the cache: "+err.Error(), "Point --redis at a primary with free memory. "+loadUsers)
+		c.fail("The service cannot fill the cache: "+err.Error(), "Point --redis at a primary with free memory. "+loadUsers)
 	} else {
-		e.pass("The service can read and fill the cache.")
+		c.pass("The service can read and fill the cache.")
 	}
 	return true
 }
 
-// checkSight runs a watcher until it has proved that it sees each primary, or
+// checkWatcher runs a watcher until it has proved that it sees each primary, or
 // has said why not. The flags alone prove nothing: some providers fake them.
-func (e *exam) checkSight(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	watcher := watch.New(watch.Config{Redis: e.Watcher, Prefix: e.Prefix})
+func (c *checker) checkWatcher(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
+	watcher := watch.New(watch.Config{Redis: c.Watcher, Prefix: c.Prefix})
 	var running sync.WaitGroup
 	running.Go(func() { watcher.Run(ctx, func(watch.Finding) {}) })
 	defer running.Wait()
@@ -92,16 +92,16 @@ func (e *exam) checkSight(ctx context.Context) {
 	for _, node := range nodes {
 		switch {
 		case undecided(node):
-			e.fail("A live probe of "+node.Node+" got no answer.", "Check the network between this host and the node.")
+			c.fail("A live probe of "+node.Node+" got no answer.", "Check the network between this host and the node.")
 		case node.Blind == nil:
-			e.pass("A live probe of " + node.Node + " was announced to the watcher.")
+			c.pass("A live probe of " + node.Node + " was announced to the watcher.")
 		default:
-			e.fail("The watcher is blind on "+node.Node+": "+node.Blind.Detail, cureFor(*node.Blind))
+			c.fail("The watcher is blind on "+node.Node+": "+node.Blind.Detail, fixFor(*node.Blind))
 		}
 	}
 }
 
-func cureFor(blind watch.Finding) string {
+func fixFor(blind watch.Finding) string {
 	switch blind.Cause {
 	case watch.NotificationsOff:
 		return blind.Fix + "   (and in redis.conf, or the provider's console, to outlast a restart)"

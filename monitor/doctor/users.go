@@ -12,31 +12,31 @@ import (
 
 // checkUsers asks Redis what each of its users would be allowed to do to an
 // entry. Nothing is run.
-func (e *exam) checkUsers(ctx context.Context, node *redis.Client) {
+func (c *checker) checkUsers(ctx context.Context, node *redis.Client) {
 	users, err := node.ACLUsers(ctx).Result()
 	safe := true
 	for _, user := range users {
-		if err != nil || slices.Contains(e.Admins, user) {
+		if err != nil || slices.Contains(c.Admins, user) {
 			continue
 		}
-		var harms []string
-		if harms, err = e.harmsOpenTo(ctx, node, user); len(harms) > 0 {
+		var allowed []string
+		if allowed, err = c.allowedWrites(ctx, node, user); len(allowed) > 0 {
 			safe = false
-			e.warn(fmt.Sprintf("User %s may run %s on the cache.", user, strings.Join(harms, ", ")), e.restrict(user))
+			c.warn(fmt.Sprintf("User %s may run %s on the cache.", user, strings.Join(allowed, ", ")), c.fixForUser(user))
 		}
 	}
 	switch {
 	case err != nil:
-		e.warn("Its users cannot be examined: "+err.Error(), "Check by hand that nobody but the service may write "+e.Prefix+"*.")
+		c.warn("Its users cannot be examined: "+err.Error(), "Check by hand that nobody but the service may write "+c.Prefix+"*.")
 	case safe:
-		e.pass("No user but an admin may remove or alter an entry.")
+		c.pass("No user but an admin may remove or alter an entry.")
 	}
 }
 
-func (e *exam) harmsOpenTo(ctx context.Context, node *redis.Client, user string) (harms []string, err error) {
-	key := e.Prefix + "1:v1"
+func (c *checker) allowedWrites(ctx context.Context, node *redis.Client, user string) (allowed []string, err error) {
+	key := c.Prefix + "1:v1"
 	commands := [][]any{{"DEL", key}, {"UNLINK", key}, {"EXPIRE", key, 0}, {"SET", key, ""}, {"FLUSHDB"}, {"FLUSHALL"}, {"SWAPDB", 0, 1}}
-	if user != cmp.Or(e.Service.Username, "default") {
+	if user != cmp.Or(c.Service.Username, "default") {
 		commands = append(commands, []any{"SETEX", key, 1, ""})
 	}
 	for _, command := range commands {
@@ -45,15 +45,15 @@ func (e *exam) harmsOpenTo(ctx context.Context, node *redis.Client, user string)
 			return nil, err
 		}
 		if verdict == "OK" {
-			harms = append(harms, fmt.Sprint(command[0]))
+			allowed = append(allowed, fmt.Sprint(command[0]))
 		}
 	}
-	return harms, nil
+	return allowed, nil
 }
 
-func (e *exam) restrict(user string) string {
+func (c *checker) fixForUser(user string) string {
 	switch user {
-	case cmp.Or(e.Service.Username, "default"), cmp.Or(e.Watcher.Username, "default"):
+	case cmp.Or(c.Service.Username, "default"), cmp.Or(c.Watcher.Username, "default"):
 		return "Connect as the users that `shelflife acl` prints."
 	case "default":
 		// "off" alone leaves the connections that are open free to go on.

@@ -8,12 +8,13 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/monitor/metrics"
 )
 
 const (
-	// poolGlance is how often the pool is looked at for its peak.
-	poolGlance = 100 * time.Millisecond
+	// poolPollEvery is how often the pool is read, to find its peak.
+	poolPollEvery = 100 * time.Millisecond
 	// backlog is an hour of samples: an outage is when they matter most.
 	backlog = int(time.Hour / Interval)
 )
@@ -34,20 +35,13 @@ func NewRecorder(store *Store, source *metrics.Metrics) *Recorder {
 
 // Measure takes a sample at the end of each Interval, until ctx ends.
 func (r *Recorder) Measure(ctx context.Context) {
-	ticker := time.NewTicker(poolGlance)
-	defer ticker.Stop()
 	slot, before, peak := r.slot(), r.metrics.Totals(), 0
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	loop.Loop{Name: "sample_measure", Every: poolPollEvery, Timeout: Interval}.Run(ctx, func(context.Context) error {
 		inUse, limit := r.metrics.Pool()
 		peak = max(peak, inUse)
 		next := r.slot()
 		if next <= slot {
-			continue
+			return nil
 		}
 		after := r.metrics.Totals()
 		counts := difference(before, after)
@@ -57,7 +51,8 @@ func (r *Recorder) Measure(ctx context.Context) {
 		default: // the backlog is full
 		}
 		slot, before, peak = next, after, 0
-	}
+		return nil
+	})
 }
 
 func (r *Recorder) slot() int64 { return r.store.db.Now().Truncate(Interval).Unix() }

@@ -47,33 +47,33 @@ func call(method, url string, header http.Header, body string) reply {
 	return reply{response.StatusCode, response.Header, content}
 }
 
-// A crowd is goroutines that each repeat one thing.
-type crowd struct {
+// workers are goroutines that each repeat one thing.
+type workers struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
-	members sync.WaitGroup
+	running sync.WaitGroup
 }
 
-func newCrowd(ctx context.Context) *crowd {
+func newWorkers(ctx context.Context) *workers {
 	ctx, cancel := context.WithCancel(ctx)
-	return &crowd{ctx: ctx, cancel: cancel}
+	return &workers{ctx: ctx, cancel: cancel}
 }
 
-// every adds a member that acts at most once an interval, so the load is bounded.
-func (c *crowd) every(interval time.Duration, act func()) {
-	c.members.Go(func() {
-		for tick := time.Tick(interval); c.ctx.Err() == nil; {
+// every adds a worker that acts at most once an interval, so the load is bounded.
+func (w *workers) every(interval time.Duration, act func()) {
+	w.running.Go(func() {
+		for tick := time.Tick(interval); w.ctx.Err() == nil; {
 			act()
 			select {
 			case <-tick:
-			case <-c.ctx.Done():
+			case <-w.ctx.Done():
 			}
 		}
 	})
 }
 
-// disperse lets each member finish what it is doing.
-func (c *crowd) disperse() {
-	c.cancel()
-	c.members.Wait()
+// stop lets each worker finish what it is doing.
+func (w *workers) stop() {
+	w.cancel()
+	w.running.Wait()
 }

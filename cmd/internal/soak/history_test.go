@@ -11,10 +11,10 @@ import (
 	"time"
 )
 
-// A ledger is all that the staff and the customers were told. It knows nothing
+// A history is all that the staff and the customers were told. It knows nothing
 // of Shelflife's versions: the nth change sets the price n, so that any price
 // says which change it came from. Its clock, the host's, is the database's too.
-type ledger struct {
+type history struct {
 	mu        sync.Mutex
 	changes   []*change
 	answers   []answer
@@ -81,79 +81,79 @@ type answer struct {
 	price, regular price
 }
 
-// noteSent gives the change its price.
-func (l *ledger) noteSent(c *change) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.changes = append(l.changes, c)
-	c.price, c.sentAt = price(len(l.changes)), time.Now()
+// recordSent gives the change its price.
+func (h *history) recordSent(c *change) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.changes = append(h.changes, c)
+	c.price, c.sentAt = price(len(h.changes)), time.Now()
 }
 
-func (l *ledger) noteAnswer(a answer) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.answers = append(l.answers, a)
+func (h *history) recordAnswer(a answer) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.answers = append(h.answers, a)
 }
 
-// noteRollback records when Redis went down, and came back with older data.
-func (l *ledger) noteRollback(s span) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.rollbacks = append(l.rollbacks, s)
+// recordRollback records when Redis went down, and came back with older data.
+func (h *history) recordRollback(s span) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.rollbacks = append(h.rollbacks, s)
 }
 
-func (l *ledger) acknowledged() []*change {
-	return slices.DeleteFunc(slices.Clone(l.changes), func(c *change) bool { return c.batchID == 0 })
+func (h *history) acknowledged() []*change {
+	return slices.DeleteFunc(slices.Clone(h.changes), func(c *change) bool { return c.batchID == 0 })
 }
 
 // origin returns the change that gave a product this price, if there is one.
-func (l *ledger) origin(id int64, p price) *change {
-	if p < 1 || int(p) > len(l.changes) || !slices.Contains(l.changes[p-1].ids, id) {
+func (h *history) origin(id int64, p price) *change {
+	if p < 1 || int(p) > len(h.changes) || !slices.Contains(h.changes[p-1].ids, id) {
 		return nil
 	}
-	return l.changes[p-1]
+	return h.changes[p-1]
 }
 
 // mayEndAt reports whether p is from an edit that no acknowledged one came after.
-func (l *ledger) mayEndAt(id int64, p price) bool {
+func (h *history) mayEndAt(id int64, p price) bool {
 	replaces := func(c *change) bool { return c.batchID != 0 && c.sale == nil && slices.Contains(c.ids, id) }
-	edit := l.origin(id, p)
-	return edit != nil && edit.sale == nil && !slices.ContainsFunc(l.changes[p:], replaces)
+	edit := h.origin(id, p)
+	return edit != nil && edit.sale == nil && !slices.ContainsFunc(h.changes[p:], replaces)
 }
 
-// binds reports whether c's promise covers a request. The stated time gives way
+// covers reports whether c's promise covers a request. The stated time gives way
 // to the ceiling only if Redis was rolled back between the two.
-func (l *ledger) binds(c *change, request span) bool {
+func (h *history) covers(c *change, request span) bool {
 	if !request.from.After(c.visibleBy) {
 		return false
 	}
-	return request.from.After(c.acknowledgedAt.Add(ceiling)) || !slices.ContainsFunc(l.rollbacks, span{c.sentAt, request.to}.overlaps)
+	return request.from.After(c.acknowledgedAt.Add(ceiling)) || !slices.ContainsFunc(h.rollbacks, span{c.sentAt, request.to}.overlaps)
 }
 
 type verdict struct {
 	broken                   []string
-	answers, lagging, onSale int
+	answers, lagging, inSale int
 }
 
 func (v verdict) String() string {
 	return fmt.Sprintf("%d answers, of which %d lagged an edit as they may, %d were in a sale, and %d were wrong",
-		v.answers, v.lagging, v.onSale, len(v.broken))
+		v.answers, v.lagging, v.inSale, len(v.broken))
 }
 
-func (l *ledger) judge() verdict {
+func (h *history) check() verdict {
 	promises := map[int64][]*change{}
-	for _, c := range l.acknowledged() {
+	for _, c := range h.acknowledged() {
 		for _, id := range c.ids {
 			promises[id] = append(promises[id], c)
 		}
 	}
-	v := verdict{answers: len(l.answers)}
-	for _, a := range l.answers {
-		if fault := l.faultOf(a, promises[a.id]); fault != "" {
+	v := verdict{answers: len(h.answers)}
+	for _, a := range h.answers {
+		if fault := h.faultOf(a, promises[a.id]); fault != "" {
 			v.broken = append(v.broken, fmt.Sprintf("at %s, product %d cost %d (regularly %d), %s", a.from.Format(time.StampMilli), a.id, a.price, a.regular, fault))
 		}
 		if a.price != a.regular {
-			v.onSale++
+			v.inSale++
 		}
 		if slices.ContainsFunc(promises[a.id], func(c *change) bool { return a.lacks(c) && c.sale == nil && a.from.After(c.acknowledgedAt) }) {
 			v.lagging++
@@ -173,28 +173,28 @@ func (a answer) lacks(c *change) bool {
 	return c.sale.widened(-saleMargin).contains(a.span) && a.price != c.price
 }
 
-func (l *ledger) faultOf(a answer, promises []*change) string {
-	if edit := l.origin(a.id, a.regular); edit == nil || edit.sale != nil {
+func (h *history) faultOf(a answer, promises []*change) string {
+	if edit := h.origin(a.id, a.regular); edit == nil || edit.sale != nil {
 		return "which no edit set"
 	}
-	if c := l.origin(a.id, a.price); a.price != a.regular && (c == nil || c.sale == nil || !c.sale.widened(saleMargin).overlaps(a.span)) {
+	if c := h.origin(a.id, a.price); a.price != a.regular && (c == nil || c.sale == nil || !c.sale.widened(saleMargin).overlaps(a.span)) {
 		return "while no such sale was on"
 	}
 	for _, c := range promises {
-		if a.lacks(c) && l.binds(c, a.span) {
+		if a.lacks(c) && h.covers(c, a.span) {
 			return fmt.Sprintf("%v after the time stated for %s, batch %d", a.from.Sub(c.visibleBy), c.note(), c.batchID)
 		}
 	}
 	return ""
 }
 
-func TestTheLedgerTellsRightFromWrong(t *testing.T) {
+func TestTheHistoryTellsRightFromWrong(t *testing.T) {
 	t.Parallel()
 	at := func(second time.Duration) time.Time { return time.Unix(0, 0).Add(second * time.Second) }
 	promised := func(p price, sent, visible time.Duration, sale *span) *change {
 		return &change{ids: []int64{1}, price: p, sale: sale, batchID: int64(p), sentAt: at(sent), acknowledgedAt: at(sent), visibleBy: at(visible)}
 	}
-	book := ledger{rollbacks: []span{{at(43), at(44)}}, changes: []*change{
+	recorded := history{rollbacks: []span{{at(43), at(44)}}, changes: []*change{
 		promised(1, 0, 1, nil),
 		promised(2, 10, 12, nil),
 		promised(3, 20, 22, &span{at(25), at(30)}),
@@ -219,13 +219,13 @@ func TestTheLedgerTellsRightFromWrong(t *testing.T) {
 		"an unacknowledged edit that applied": {70, 5, 5, true},
 		"an unacknowledged edit that did not": {70, 4, 4, true},
 	} {
-		book.answers = []answer{{span: span{at(c.second), at(c.second)}, id: 1, price: c.price, regular: c.regular}}
-		if broken := book.judge().broken; (len(broken) == 0) != c.right {
+		recorded.answers = []answer{{span: span{at(c.second), at(c.second)}, id: 1, price: c.price, regular: c.regular}}
+		if broken := recorded.check().broken; (len(broken) == 0) != c.right {
 			t.Errorf("%s: the verdict is %q", name, broken)
 		}
 	}
 	for p, want := range map[price]bool{2: false, 3: false, 4: true, 5: true, 6: false} {
-		if book.mayEndAt(1, p) != want {
+		if recorded.mayEndAt(1, p) != want {
 			t.Errorf("mayEndAt(%d) is not %t", p, want)
 		}
 	}

@@ -15,22 +15,22 @@ var gauges = []struct {
 	{"go_memstats_next_gc_bytes", 8 << 20}, // about twice the live heap, and free of garbage
 }
 
-// A footprint is the samples of each gauge, in order.
-type footprint map[string][]float64
+// gaugeSamples holds the values of each gauge, in order.
+type gaugeSamples map[string][]float64
 
-func (f footprint) sample(i *instance) {
+func (g gaugeSamples) sample(i *instance) {
 	page := i.metrics()
 	for _, gauge := range gauges {
-		f[gauge.metric] = append(f[gauge.metric], page.value(gauge.metric))
+		g[gauge.metric] = append(g[gauge.metric], page.value(gauge.metric))
 	}
 }
 
-// checkLevel compares the last quarter of the run with the second. In the
+// checkNoLeak compares the last quarter of the run with the second. In the
 // first, pools and caches are still filling.
-func (f footprint) checkLevel(t *testing.T) {
+func (g gaugeSamples) checkNoLeak(t *testing.T) {
 	median := func(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
 	for _, gauge := range gauges {
-		samples := f[gauge.metric]
+		samples := g[gauge.metric]
 		var quarters [4]float64
 		for q := range quarters {
 			quarters[q] = median(samples[q*len(samples)/4 : (q+1)*len(samples)/4])

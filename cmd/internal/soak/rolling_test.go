@@ -26,9 +26,9 @@ func TestARollingRestartFailsNoRequest(t *testing.T) {
 	front := httptest.NewServer(&httputil.ReverseProxy{Rewrite: lb.route, Transport: client.Transport})
 	defer front.Close()
 
-	crowd := newCrowd(t.Context())
-	defer crowd.disperse()
-	crowd.every(100*time.Millisecond, lb.check)
+	workers := newWorkers(t.Context())
+	defer workers.stop()
+	workers.every(100*time.Millisecond, lb.check)
 	var reads, edits atomic.Int64
 	want := func(status int, got reply) {
 		if got.status != status {
@@ -36,12 +36,12 @@ func TestARollingRestartFailsNoRequest(t *testing.T) {
 		}
 	}
 	for range 4 {
-		crowd.every(20*time.Millisecond, func() {
+		workers.every(20*time.Millisecond, func() {
 			want(http.StatusOK, call(http.MethodGet, fmt.Sprint(front.URL, "/api/v1/products/", 1+reads.Add(1)%products), nil, ""))
 		})
 	}
 	// Go quietly repeats a GET whose connection closes under it, but never a POST.
-	crowd.every(50*time.Millisecond, func() {
+	workers.every(50*time.Millisecond, func() {
 		edit := change{ids: []int64{1}, price: price(edits.Add(1))}
 		want(http.StatusCreated, call(http.MethodPost, front.URL+"/admin/v1/batches", instances[0].admin.Header, edit.request(false)))
 	})
@@ -53,7 +53,7 @@ func TestARollingRestartFailsNoRequest(t *testing.T) {
 			return i.metrics().value(`shelflife_cache_answers_total{tier="redis"}`) > 0
 		})
 	}
-	crowd.disperse()
+	workers.stop()
 	t.Logf("%d reads and %d edits", reads.Load(), edits.Load())
 	instances[0].admin.Get("/admin/v1/products/1").Want(http.StatusOK, fmt.Sprintf(`"price":"%d.00"`, edits.Load()))
 }

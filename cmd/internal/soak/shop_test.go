@@ -20,57 +20,57 @@ const products = 200
 
 // A shop is the customers and the staff of a soak.
 type shop struct {
-	t      *testing.T
-	doors  []*door
-	ledger ledger
+	t       *testing.T
+	targets []*target
+	history history
 
 	mu       sync.Mutex
 	statuses map[string]int
 }
 
-// A door is an instance, and the signs that it is doing its job.
-type door struct {
+// A target is an instance, with counts that show it working.
+type target struct {
 	*instance
-	// mayBeShut says that the instance is one that gets killed.
-	mayBeShut        bool
+	// mayBeDown says that the instance is one that gets killed.
+	mayBeDown        bool
 	edits, redisHits atomic.Int64
 }
 
 // newShop gives every product its first price.
 func newShop(t *testing.T, victim, survivor *instance) *shop {
-	s := &shop{t: t, doors: []*door{{instance: survivor}, {instance: victim, mayBeShut: true}}, statuses: map[string]int{}}
+	s := &shop{t: t, targets: []*target{{instance: survivor}, {instance: victim, mayBeDown: true}}, statuses: map[string]int{}}
 	var all []int64
 	for id := range int64(products) {
 		all = append(all, id+1)
 	}
-	s.submit(s.doors[0], &change{ids: all})
+	s.submit(s.targets[0], &change{ids: all})
 	return s
 }
 
 // open starts up to 320 reads, 5 edits and 2 sales a second. There is only one
 // editor, so each product's edits commit in the order of their prices.
-func (s *shop) open(crowd *crowd) {
-	for _, door := range s.doors {
+func (s *shop) open(workers *workers) {
+	for _, target := range s.targets {
 		for range 4 {
-			crowd.every(25*time.Millisecond, func() { s.read(door) })
+			workers.every(25*time.Millisecond, func() { s.read(target) })
 		}
 	}
-	anyDoor := func() *door { return s.doors[rand.IntN(len(s.doors))] }
-	crowd.every(200*time.Millisecond, func() { s.submit(anyDoor(), &change{ids: someProducts(1 + rand.IntN(5))}) })
-	crowd.every(500*time.Millisecond, func() {
+	anyTarget := func() *target { return s.targets[rand.IntN(len(s.targets))] }
+	workers.every(200*time.Millisecond, func() { s.submit(anyTarget(), &change{ids: someProducts(1 + rand.IntN(5))}) })
+	workers.every(500*time.Millisecond, func() {
 		starts := time.Now().Add(time.Second + rand.N(4*time.Second))
-		s.submit(anyDoor(), &change{ids: someProducts(2), sale: &span{starts, starts.Add(3 * time.Second)}})
+		s.submit(anyTarget(), &change{ids: someProducts(2), sale: &span{starts, starts.Add(3 * time.Second)}})
 	})
 }
 
-// awaitBusiness waits until every instance has taken an edit, and served from Redis, again.
-func (s *shop) awaitBusiness(when string) {
-	for _, door := range s.doors {
-		door.edits.Store(0)
-		door.redisHits.Store(0)
+// awaitRecovery waits until every instance has taken an edit, and served from Redis, again.
+func (s *shop) awaitRecovery(when string) {
+	for _, target := range s.targets {
+		target.edits.Store(0)
+		target.redisHits.Store(0)
 	}
-	testserver.Eventually(s.t, "business as usual "+when, func() bool {
-		return !slices.ContainsFunc(s.doors, func(d *door) bool { return d.edits.Load() == 0 || d.redisHits.Load() == 0 })
+	testserver.Eventually(s.t, "edits and Redis hits "+when, func() bool {
+		return !slices.ContainsFunc(s.targets, func(to *target) bool { return to.edits.Load() == 0 || to.redisHits.Load() == 0 })
 	})
 }
 
@@ -89,22 +89,22 @@ type productAnswer struct {
 	RegularPrice price `json:"regular_price"`
 }
 
-func (s *shop) read(door *door) {
+func (s *shop) read(target *target) {
 	id, began := someProducts(1)[0], time.Now()
-	got := call(http.MethodGet, door.apiURL+"/api/v1/products/"+strconv.FormatInt(id, 10), nil, "")
+	got := call(http.MethodGet, target.apiURL+"/api/v1/products/"+strconv.FormatInt(id, 10), nil, "")
 	ended := time.Now()
-	s.expect("read", door, got, http.StatusOK)
+	s.expect("read", target, got, http.StatusOK)
 	if got.status != http.StatusOK {
 		return
 	}
 	if strings.Contains(got.header.Get("Cache-Status"), "detail=redis") {
-		door.redisHits.Add(1)
+		target.redisHits.Add(1)
 	}
 	var product productAnswer
 	if err := json.Unmarshal(got.body, &product); err != nil {
 		s.t.Errorf("%v: %v", got, err)
 	}
-	s.ledger.noteAnswer(answer{span: span{began, ended}, id: id, price: product.Price, regular: cmp.Or(product.RegularPrice, product.Price)})
+	s.history.recordAnswer(answer{span: span{began, ended}, id: id, price: product.Price, regular: cmp.Or(product.RegularPrice, product.Price)})
 }
 
 type batchAnswer struct {
@@ -114,11 +114,11 @@ type batchAnswer struct {
 	VisibleBy   time.Time `json:"visible_by"`
 }
 
-func (s *shop) submit(door *door, c *change) {
-	s.ledger.noteSent(c)
-	got := call(http.MethodPost, door.consoleURL+"/admin/v1/batches", door.admin.Header, c.request(rand.IntN(3) == 0))
+func (s *shop) submit(target *target, c *change) {
+	s.history.recordSent(c)
+	got := call(http.MethodPost, target.consoleURL+"/admin/v1/batches", target.admin.Header, c.request(rand.IntN(3) == 0))
 	// A conflict is a sale that overlaps another, or one that raced an edit.
-	s.expect("batch", door, got, http.StatusCreated, http.StatusAccepted, http.StatusConflict)
+	s.expect("batch", target, got, http.StatusCreated, http.StatusAccepted, http.StatusConflict)
 	if got.status != http.StatusCreated {
 		return
 	}
@@ -127,18 +127,18 @@ func (s *shop) submit(door *door, c *change) {
 		s.t.Errorf("%v: %v", got, err)
 	}
 	c.batchID, c.visibleBy, c.acknowledgedAt = batch.ID, batch.VisibleBy, time.Now()
-	door.edits.Add(1)
+	target.edits.Add(1)
 }
 
 // expect allows, besides the usual statuses, "try again", and silence from the victim.
-func (s *shop) expect(what string, door *door, got reply, usual ...int) {
+func (s *shop) expect(what string, target *target, got reply, usual ...int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	outcome := what + " " + strconv.Itoa(got.status)
 	s.statuses[outcome]++
-	allowed := slices.Contains(usual, got.status) || got.status == http.StatusServiceUnavailable || got.status == unanswered && door.mayBeShut
+	allowed := slices.Contains(usual, got.status) || got.status == http.StatusServiceUnavailable || got.status == unanswered && target.mayBeDown
 	if !allowed && s.statuses["wrong"] < 10 {
 		s.statuses["wrong"]++
-		s.t.Errorf("at %s, a %s on %s got %v", time.Now().Format(time.TimeOnly), what, door.consoleURL, got)
+		s.t.Errorf("at %s, a %s on %s got %v", time.Now().Format(time.TimeOnly), what, target.consoleURL, got)
 	}
 }

@@ -27,17 +27,17 @@ const (
 func TestSoak(t *testing.T) {
 	t.Parallel()
 	s := startSoak(t)
-	usage := footprint{}
-	crowd := newCrowd(t.Context())
-	defer crowd.disperse()
-	s.shop.open(crowd)
-	crowd.every(500*time.Millisecond, func() { usage.sample(s.survivor) })
+	usage := gaugeSamples{}
+	workers := newWorkers(t.Context())
+	defer workers.stop()
+	s.shop.open(workers)
+	workers.every(500*time.Millisecond, func() { usage.sample(s.survivor) })
 
 	rounds := 0
 	for end := time.Now().Add(*soakFor); rounds == 0 || time.Now().Before(end); rounds++ {
 		for _, fault := range []struct {
 			name   string
-			strike func()
+			inject func()
 		}{
 			{"kill -9 of an instance", s.killInstance},
 			{"rogue deletes and a flush", s.playRogue},
@@ -45,26 +45,26 @@ func TestSoak(t *testing.T) {
 			{"kill -9 of the database", s.killDatabase},
 			{"a restart of an instance", s.restartInstance},
 		} {
-			fault.strike()
-			s.shop.awaitBusiness("after " + fault.name)
+			fault.inject()
+			s.shop.awaitRecovery("after " + fault.name)
 			time.Sleep(calm)
 		}
 	}
-	crowd.disperse()
+	workers.stop()
 
-	book := &s.shop.ledger
-	s.checkEditsAreStored(book)
-	verdict := book.judge()
+	recorded := &s.shop.history
+	s.checkEditsAreStored(recorded)
+	verdict := recorded.check()
 	t.Logf("%d rounds; requests by status: %v", rounds, s.shop.statuses)
-	t.Logf("%d batches acknowledged; %v", len(book.acknowledged()), verdict)
+	t.Logf("%d batches acknowledged; %v", len(recorded.acknowledged()), verdict)
 	for _, broken := range verdict.broken[:min(len(verdict.broken), 10)] {
 		t.Error(broken)
 	}
-	if verdict.lagging == 0 || verdict.onSale == 0 {
+	if verdict.lagging == 0 || verdict.inSale == 0 {
 		t.Error("no answer lagged, or none was in a sale, so the run proves too little")
 	}
 	s.survivor.admin.Get("/admin/v1/incidents?kind=delete").Want(http.StatusOK, apptest.KeyPrefix)
-	usage.checkLevel(t)
+	usage.checkNoLeak(t)
 }
 
 type soak struct {
@@ -122,15 +122,15 @@ func (s *soak) rollRedisBack() {
 	s.redis.Kill()
 	time.Sleep(outage / 2)
 	s.redis.Restart(s.t)
-	s.shop.ledger.noteRollback(span{down, time.Now()})
+	s.shop.history.recordRollback(span{down, time.Now()})
 }
 
 func entryKey(id int64) string { return fmt.Sprintf("%s%d:v1", apptest.KeyPrefix, id) }
 
 // checkEditsAreStored finds every acknowledged batch, confirmed, and each
 // product at its last price. It also notes the times that have moved earlier.
-func (s *soak) checkEditsAreStored(book *ledger) {
-	for _, c := range book.acknowledged() {
+func (s *soak) checkEditsAreStored(recorded *history) {
+	for _, c := range recorded.acknowledged() {
 		var stored batchAnswer
 		testserver.Eventually(s.t, fmt.Sprint("the confirmation of batch ", c.batchID), func() bool {
 			stored = apptest.Decode[batchAnswer](s.survivor.admin.Get(fmt.Sprint("/admin/v1/batches/", c.batchID)).Want(http.StatusOK))
@@ -145,7 +145,7 @@ func (s *soak) checkEditsAreStored(book *ledger) {
 	}
 	for id := int64(1); id <= products; id++ {
 		stored := apptest.Decode[productAnswer](s.survivor.admin.Get(fmt.Sprint("/admin/v1/products/", id)).Want(http.StatusOK))
-		if !book.mayEndAt(id, stored.Price) {
+		if !recorded.mayEndAt(id, stored.Price) {
 			s.t.Errorf("product %d is stored at %d, which loses an acknowledged edit", id, stored.Price)
 		}
 	}
