@@ -55,7 +55,7 @@ func TestNowFollowsTheDatabaseClock(t *testing.T) {
 func TestTimesCompareAcrossZones(t *testing.T) {
 	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
 		at := time.Date(2026, 1, 1, 8, 0, 0, 123456000, time.FixedZone("CST", 8*3600))
-		testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases VALUES ('job', 'holder', ?)", at).Error)
+		testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases (name, holder, expires_at) VALUES ('job', 'holder', ?)", at).Error)
 		var got time.Time
 		testserver.Must(t, db.Raw("SELECT expires_at FROM shelflife_job_leases WHERE expires_at < ?", at.UTC().Add(time.Microsecond)).Scan(&got).Error)
 		if !got.Equal(at) {

@@ -1,16 +1,16 @@
 // Package joblease runs a background job on one instance at a time, and moves
-// it to another when that instance stops or dies.
+// it to another when that instance stops or dies, or the job stalls.
 package joblease
 
 import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"sync"
 	"time"
 
-	"gorm.io/gorm/clause"
-
 	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // DefaultTerm is how long a dead instance's jobs wait for a new holder.
@@ -24,12 +24,7 @@ type Leases struct {
 	db     *database.DB
 	log    *slog.Logger
 	holder string
-}
-
-type jobLease struct {
-	Name      string `gorm:"primaryKey"`
-	Holder    string
-	ExpiresAt time.Time
+	jobs   sync.Map // the names given to Run
 }
 
 // New returns Leases with an identity of their own.
@@ -41,77 +36,104 @@ func New(db *database.DB, log *slog.Logger) *Leases {
 // The job's context is cancelled before anyone else can take the lease, also
 // when the database is out of reach. A process that is paused cannot notice in
 // time, so a job must still be safe to repeat.
+//
+// A job has stalled when one of its loops has had no successful round for its
+// Timeout and a Term more. It then loses the lease.
 func (l *Leases) Run(ctx context.Context, name string, job func(ctx context.Context)) {
-	for ctx.Err() == nil {
-		if until, held := l.claim(ctx, name); held {
-			l.hold(ctx, name, until, job)
-		}
-		l.pause(ctx)
+	l.jobs.Store(name, nil)
+	c := &candidate{Leases: l, name: name, job: job}
+	loop.Loop{Name: name + "_lease", Every: l.Term / 6, Timeout: l.safeTerm(), Log: l.log}.Run(ctx, func(round context.Context) error {
+		return c.step(round, ctx)
+	})
+	if c.current != nil {
+		<-c.current.done
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_ = l.release(ctx, name) // if it fails, the lease runs out
 	}
 }
 
-func (l *Leases) hold(ctx context.Context, name string, until time.Time, job func(ctx context.Context)) {
-	ctx, stop := context.WithCancel(ctx)
-	lapse := time.AfterFunc(time.Until(until), stop)
-	defer lapse.Stop()
+// safeTerm ends a little before the lease does, so that the job has time to stop.
+func (l *Leases) safeTerm() time.Duration { return l.Term * 5 / 6 }
 
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		defer stop()
-		job(ctx)
-	}()
-	for l.pause(ctx) {
-		if until, held := l.claim(ctx, name); held {
-			lapse.Reset(time.Until(until))
-		}
-	}
-	<-done
-	l.release(ctx, name)
+// A candidate competes for one lease.
+type candidate struct {
+	*Leases
+	name string
+	job  func(ctx context.Context)
+
+	current *execution // nil unless the job is running, or stopping
+	// notBefore lets another instance go first after a stall.
+	notBefore time.Time
 }
 
-// claim takes or renews the lease, and returns when the holder must let go: a
-// little before the term ends, so that the job has time to stop.
-func (l *Leases) claim(ctx context.Context, name string) (until time.Time, held bool) {
-	until = time.Now().Add(l.Term * 5 / 6)
-	claimCtx, cancel := context.WithDeadline(ctx, until)
-	defer cancel()
-
-	db, now := l.db.WithContext(claimCtx), l.db.Now()
-	// Reading first keeps the instances that are waiting their turn from writing.
-	var lease jobLease
-	result := db.Where("name = ?", name).Find(&lease)
+// step takes, renews or gives up the lease. The job runs under parent.
+func (c *candidate) step(ctx, parent context.Context) error {
 	switch {
-	case result.Error != nil:
-	case result.RowsAffected == 0:
-		result = db.Clauses(clause.OnConflict{DoNothing: true}).Create(&jobLease{Name: name, ExpiresAt: now})
-	case lease.Holder != l.holder && lease.ExpiresAt.After(now):
-		return until, false
+	case c.current == nil:
+		return c.tryToStart(ctx, parent)
+	case c.current.hasReturned():
+		c.current = nil
+		return c.release(ctx, c.name)
+	case c.current.ctx.Err() != nil:
+		return nil // it is stopping; if it never does, the lease runs out
 	}
-	if result.Error == nil {
-		result = db.Model(&jobLease{}).
-			Where("name = ? AND (holder = ? OR expires_at <= ?)", name, l.holder, now).
-			Updates(jobLease{Holder: l.holder, ExpiresAt: now.Add(l.Term)})
+
+	overdue, working := c.current.progress.Check()
+	if overdue > c.Term {
+		c.log.Warn("a background job makes no progress, so it gives up its lease", "job", c.name)
+		c.current.cancel()
+		c.notBefore = time.Now().Add(c.Term / 2)
+		return c.markStalled(ctx, c.name)
 	}
-	if result.Error != nil && ctx.Err() == nil {
-		l.log.Debug("cannot claim a job lease", "job", name, "error", result.Error)
+	until := time.Now().Add(c.safeTerm())
+	held, err := c.renew(ctx, c.name, working)
+	if held {
+		c.current.expiry.Reset(time.Until(until))
 	}
-	return until, result.Error == nil && result.RowsAffected == 1
+	return err
 }
 
-// release spares the next holder the wait. If it fails, the lease runs out.
-func (l *Leases) release(ctx context.Context, name string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-	defer cancel()
-	l.db.WithContext(ctx).Where("name = ? AND holder = ?", name, l.holder).Delete(&jobLease{})
+func (c *candidate) tryToStart(ctx, parent context.Context) error {
+	if time.Now().Before(c.notBefore) {
+		return nil
+	}
+	until := time.Now().Add(c.safeTerm())
+	held, err := c.acquire(ctx, c.name)
+	if held {
+		c.current = execute(parent, until, c.job)
+	}
+	return err
 }
 
-// pause waits for the next attempt, and reports whether ctx is still alive.
-func (l *Leases) pause(ctx context.Context) bool {
+// An execution is one call of a job.
+type execution struct {
+	ctx      context.Context
+	cancel   context.CancelFunc
+	expiry   *time.Timer // cancels ctx
+	progress *loop.Progress
+	done     chan struct{}
+}
+
+func execute(ctx context.Context, until time.Time, job func(ctx context.Context)) *execution {
+	e := &execution{done: make(chan struct{})}
+	ctx, e.progress = loop.WithProgress(ctx)
+	e.ctx, e.cancel = context.WithCancel(ctx)
+	e.expiry = time.AfterFunc(time.Until(until), e.cancel)
+	go func() {
+		defer close(e.done)
+		defer e.expiry.Stop()
+		defer e.cancel()
+		job(e.ctx)
+	}()
+	return e
+}
+
+func (e *execution) hasReturned() bool {
 	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(l.Term / 6):
+	case <-e.done:
 		return true
+	default:
+		return false
 	}
 }

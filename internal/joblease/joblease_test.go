@@ -2,6 +2,7 @@ package joblease_test
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -9,21 +10,22 @@ import (
 
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/joblease"
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestMain(m *testing.M) { testserver.Main(m) }
 
 // compete runs the job until the returned function is called or the test ends.
-func compete(t *testing.T, db *database.DB, job func(context.Context)) (stop func()) {
+func compete(t *testing.T, db *database.DB, job func(context.Context)) (leases *joblease.Leases, stop func()) {
 	t.Helper()
-	leases := joblease.New(db, testserver.Logger(t))
-	leases.Term = 2 * time.Second
+	leases = joblease.New(db, testserver.Logger(t))
+	leases.Term = time.Second
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { leases.Run(ctx, "job", job) })
 	t.Cleanup(running.Wait)
-	return cancel
+	return leases, cancel
 }
 
 func TestAJobRunsOnOneInstanceAndMovesOn(t *testing.T) {
@@ -33,17 +35,21 @@ func TestAJobRunsOnOneInstanceAndMovesOn(t *testing.T) {
 		started := make(chan int, 100)
 		var stops []func()
 		for instance := range 3 {
-			stops = append(stops, compete(t, db, func(ctx context.Context) {
+			_, stop := compete(t, db, func(ctx context.Context) {
 				if running.Add(1) > 1 {
 					t.Error("two instances ran the job at once")
 				}
 				defer running.Add(-1)
 				started <- instance
 				<-ctx.Done()
-			}))
+			})
+			stops = append(stops, stop)
 		}
-		for range stops {
-			stops[<-started]()
+		// On a busy machine a lease may run out, so an instance may start twice.
+		for hasRun := map[int]bool{}; len(hasRun) < len(stops); {
+			instance := <-started
+			hasRun[instance] = true
+			stops[instance]()
 		}
 	})
 }
@@ -51,8 +57,8 @@ func TestAJobRunsOnOneInstanceAndMovesOn(t *testing.T) {
 func TestADeadHoldersLeaseIsWaitedOut(t *testing.T) {
 	t.Parallel()
 	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
-		expiry := db.Now().Add(time.Second)
-		testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases VALUES ('job', 'dead', ?)", expiry).Error)
+		expiry := db.Now().Add(500 * time.Millisecond)
+		testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases (name, holder, expires_at) VALUES ('job', 'dead', ?)", expiry).Error)
 		started := make(chan time.Time, 100)
 		compete(t, db, func(context.Context) { started <- db.Now() })
 		if at := <-started; at.Before(expiry) {
@@ -76,4 +82,38 @@ func TestTheJobStopsWhenTheDatabaseHangs(t *testing.T) {
 	testserver.Eventually(t, "the job to stop", func() bool { return !running.Load() })
 	server.Thaw()
 	testserver.Eventually(t, "the job to start again", running.Load)
+}
+
+func TestAJobThatMakesNoProgressLosesItsLease(t *testing.T) {
+	t.Parallel()
+	for name, stall := range map[string]func(t *testing.T) error{
+		"its rounds fail":       func(*testing.T) error { return errors.New("no answer") },
+		"a round never returns": func(t *testing.T) error { <-t.Context().Done(); return nil },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			db := testserver.MariaDB(t)
+			jobOf := func(round func(context.Context) error) func(context.Context) {
+				work := loop.Loop{Name: "work", Every: 10 * time.Millisecond, Timeout: 10 * time.Millisecond, Log: testserver.Logger(t)}
+				return func(ctx context.Context) { work.Run(ctx, round) }
+			}
+			sick, _ := compete(t, db, jobOf(func(context.Context) error { return stall(t) }))
+			stalls := func(leases *joblease.Leases) []joblease.Stall {
+				stalls, err := leases.Stalled(t.Context())
+				testserver.Must(t, err)
+				return stalls
+			}
+			testserver.Eventually(t, "the stall to be reported", func() bool { return len(stalls(sick)) == 1 })
+			if got := stalls(joblease.New(db, testserver.Logger(t))); got != nil {
+				t.Errorf("an instance with the job switched off reports %v", got)
+			}
+
+			var worked atomic.Bool
+			compete(t, db, jobOf(func(context.Context) error { worked.Store(true); return nil }))
+			testserver.Eventually(t, "the stall to end", func() bool { return len(stalls(sick)) == 0 })
+			if !worked.Load() {
+				t.Error("the stall ended before the job had worked")
+			}
+		})
+	}
 }

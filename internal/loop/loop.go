@@ -60,7 +60,7 @@ func (l Loop) Run(ctx context.Context, round func(ctx context.Context) error) {
 func (l Loop) once(ctx context.Context, round func(ctx context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, l.Timeout)
 	defer cancel()
-	return round(ctx)
+	return l.track(ctx, round)
 }
 
 // Signal wakes a Loop. Signals that arrive during a round count as one.

@@ -76,3 +76,26 @@ func TestASignalWakesTheLoopUnlessItIsFailing(t *testing.T) {
 		}
 	})
 }
+
+func TestProgressCountsFromTheFirstRoundThatDidNotSucceed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, progress := loop.WithProgress(t.Context())
+		began := time.Now()
+		work := loop.Loop{Name: "work", Every: time.Minute, Timeout: time.Second, Log: slog.New(slog.DiscardHandler)}
+		go work.Run(ctx, func(context.Context) error {
+			if time.Since(began) < 2*time.Minute {
+				return errors.New("no answer")
+			}
+			return nil
+		})
+
+		time.Sleep(90 * time.Second)
+		if overdue, succeeded := progress.Check(); overdue != 89*time.Second || succeeded {
+			t.Errorf("while rounds fail, Check = %v, %t", overdue, succeeded)
+		}
+		time.Sleep(80 * time.Second)
+		if overdue, succeeded := progress.Check(); overdue != 0 || !succeeded {
+			t.Errorf("between rounds that succeed, Check = %v, %t", overdue, succeeded)
+		}
+	})
+}
