@@ -87,12 +87,12 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 
 	var ctx context.Context
 	ctx, c.stop = context.WithCancel(context.Background())
-	c.tasks.Go(func() { c.hot.keepFading(ctx) })
-	c.tasks.Go(func() { c.local.keepSweeping(ctx) })
-	c.tasks.Go(c.keepReading)
+	c.tasks.Go(func() { c.hot.decayLoop(ctx) })
+	c.tasks.Go(func() { c.local.sweepLoop(ctx) })
+	c.tasks.Go(c.readLoop)
 	if source.Index != nil {
-		c.tasks.Go(func() { c.filter.keepScanning(ctx) })
-		c.tasks.Go(func() { c.filter.keepChecking(ctx) })
+		c.tasks.Go(func() { c.filter.scanLoop(ctx) })
+		c.tasks.Go(func() { c.filter.checkLoop(ctx) })
 	}
 	return c, nil
 }

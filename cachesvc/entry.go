@@ -42,8 +42,8 @@ func checksum(key string, rest []byte) uint32 {
 	return crc32.Update(crc32.ChecksumIEEE([]byte(key)), crc32.IEEETable, rest)
 }
 
-// seal builds the entry for a key.
-func seal(key string, h header, data []byte) []byte {
+// encodeEntry builds the entry for a key.
+func encodeEntry(key string, h header, data []byte) []byte {
 	state := "missing"
 	if h.found {
 		state = "found"
@@ -55,8 +55,8 @@ func seal(key string, h header, data []byte) []byte {
 	return entry
 }
 
-// open checks a whole entry and decodes its value.
-func (c *Cache[K, V]) open(key string, found stored) (h header, value V, err error) {
+// decodeEntry checks a whole entry and decodes its value.
+func (c *Cache[K, V]) decodeEntry(key string, found stored) (h header, value V, err error) {
 	h, sum, data, err := found.header(c.owner)
 	if err != nil {
 		return h, value, err

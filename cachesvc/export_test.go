@@ -6,11 +6,11 @@ import "time"
 func (c *Cache[K, V]) AsIfClockWere(skew time.Duration, id K, entry []byte) ([]byte, error) {
 	h, _, data, err := stored{raw: entry}.header(c.owner)
 	h.filled = h.filled.Add(skew)
-	return seal(c.Key(id), h, data), err
+	return encodeEntry(c.Key(id), h, data), err
 }
 
-// FadeHotKeys does now what happens every half-life.
-func (c *Cache[K, V]) FadeHotKeys() { c.hot.fade(time.Now()) }
+// DecayHotKeys does now what happens every half-life.
+func (c *Cache[K, V]) DecayHotKeys() { c.hot.decay(time.Now()) }
 
 // Shortest is the shortest TTL that these lifetimes give any entry.
 func (l Lifetimes) Shortest() time.Duration {

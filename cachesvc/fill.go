@@ -62,7 +62,7 @@ func (c *Cache[K, V]) claim(group []*flight[K, V], tier Tier) (waiting []*flight
 		case reply.granted:
 			held = append(held, f)
 		case !f.hasCallers():
-			c.land(f, nil, reply.err) // Redis failed, or another fill does the work
+			c.finish(f, nil, reply.err) // Redis failed, or another fill does the work
 		case reply.err != nil:
 			failed = append(failed, f)
 		case !reply.exists:
@@ -70,19 +70,19 @@ func (c *Cache[K, V]) claim(group []*flight[K, V], tier Tier) (waiting []*flight
 		default:
 			if r, _ := c.accept(f, reply.stored, sent, l.lifetimes); r != nil {
 				r.Tier = tier
-				c.land(f, r, nil)
+				c.finish(f, r, nil)
 			} else {
 				waiting = append(waiting, f)
 			}
 		}
 	}
-	c.spawn(func(held []*flight[K, V]) { c.hold(l, held) }, held)
+	c.spawn(func(held []*flight[K, V]) { c.loadAndStore(l, held) }, held)
 	c.spawn(c.bypass, failed)
 	return waiting
 }
 
-// hold reads the rows of a group under its lease, stores them and frees the lease.
-func (c *Cache[K, V]) hold(l lease, group []*flight[K, V]) {
+// loadAndStore reads the rows of a group under its lease, stores them and frees the lease.
+func (c *Cache[K, V]) loadAndStore(l lease, group []*flight[K, V]) {
 	for _, f := range group {
 		c.observer.Happened(f.purpose)
 	}
@@ -107,7 +107,7 @@ func (c *Cache[K, V]) hold(l lease, group []*flight[K, V]) {
 			c.observer.Happened(EventStored)
 			r.Expires = sent.Add(writes[i].ttl)
 		}
-		c.land(f, r, err)
+		c.finish(f, r, err)
 	}
 }
 
@@ -115,7 +115,7 @@ func (c *Cache[K, V]) hold(l lease, group []*flight[K, V]) {
 func (c *Cache[K, V]) bypass(group []*flight[K, V]) {
 	for i, result := range c.query(group, afterFills, lease{lifetimes: c.Lifetimes()}) {
 		c.observer.Happened(EventBypass)
-		c.land(group[i], result.reading, result.err)
+		c.finish(group[i], result.reading, result.err)
 	}
 }
 
@@ -158,9 +158,9 @@ func (c *Cache[K, V]) resultOf(key string, row Row[V], found bool, sent time.Tim
 	if err != nil {
 		return result[V]{write: write{key: key}, err: fmt.Errorf("cachesvc: load %s: %w", key, err)}
 	}
-	ttl := l.lifetimes.draw(found)
-	entry := seal(key, header{owner: c.owner, found: found, version: row.Version, ttl: ttl, filled: sent, created: l.created}, data)
-	beforeLastPart := ttl - time.Duration(l.lifetimes.RefreshAhead*float64(ttl))
+	ttl := l.lifetimes.randomTTL(found)
+	entry := encodeEntry(key, header{owner: c.owner, found: found, version: row.Version, ttl: ttl, filled: sent, created: l.created}, data)
+	beforeLastPart := ttl - l.lifetimes.lastPart(ttl)
 	return result[V]{
 		reading: &reading[V]{Answer: answer, until: sent.Add(min(beforeLastPart, l.lifetimes.LocalLag)), size: len(entry)},
 		write:   write{key: key, entry: entry, ttl: ttl},

@@ -32,7 +32,7 @@ func TestStalledFillIsFenced(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t, test.rows)
 			write := newGate(t)
-			a := s.start(shortLease, write.before(cachetest.Store), func(c *setup) { c.hook.RemoveFence = test.removeFence })
+			a := s.start(shortLease, write.before(cachetest.Store), func(c *setup) { c.hook.(*cachetest.Hook).RemoveFence = test.removeFence })
 			b := s.start()
 
 			stalled := a.getLater(t.Context(), 1)

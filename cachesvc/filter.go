@@ -11,24 +11,25 @@ import (
 	"time"
 
 	"github.com/bits-and-blooms/bloom/v3"
-	"golang.org/x/time/rate"
+
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 const (
 	falsePositives = 0.001
 	scanTimeout    = time.Minute
+	minInterval    = 10 * time.Millisecond
 )
 
 // filter refuses ids that cannot exist. It is a cached "not found" for all of
-// them at once, and obeys the same lifetimes: when it cannot vouch for itself,
-// it lets everything through.
+// them at once, and obeys the same lifetimes: when it is out of date, it lets
+// everything through.
 type filter[K ID] struct {
 	index     Index[K]
 	lifetimes func() Lifetimes
 	timeout   time.Duration
 	seed      maphash.Seed
 	log       *slog.Logger
-	errorLog  rate.Sometimes
 
 	current atomic.Pointer[idSet] // nil until the first scan ends
 	writing sync.Mutex
@@ -50,7 +51,6 @@ func newFilter[K ID](index Index[K], lifetimes func() Lifetimes, options Options
 		timeout:   options.Limits.QueryTimeout,
 		seed:      maphash.MakeSeed(),
 		log:       options.Logger,
-		errorLog:  rate.Sometimes{Interval: time.Minute},
 	}
 }
 
@@ -84,34 +84,44 @@ func (f *filter[K]) digest(id K) (digest [8]byte) {
 	return digest
 }
 
-// keepChecking adds new ids to the set. It does not wait for a scan.
-func (f *filter[K]) keepChecking(ctx context.Context) {
-	for sleep(ctx, f.interval()) {
+// checkLoop adds new ids to the set. It does not wait for a scan.
+func (f *filter[K]) checkLoop(ctx context.Context) {
+	checks := loop.Loop{Name: "filter_check", Every: minInterval, Timeout: time.Second + f.timeout, Log: f.log}
+	checks.Run(ctx, func(ctx context.Context) error {
+		if err := loop.Sleep(ctx, f.interval()); err != nil {
+			return err
+		}
 		f.writing.Lock()
+		defer f.writing.Unlock()
 		if set := f.current.Load(); set != nil {
-			f.report(ctx, f.publish(ctx, *set))
+			return f.publish(ctx, *set)
 		}
-		f.writing.Unlock()
-	}
+		return nil
+	})
 }
 
-// keepScanning builds a new set when the present one is full or half spent.
-func (f *filter[K]) keepScanning(ctx context.Context) {
-	for rest := time.Duration(0); sleep(ctx, rest); {
+// scanLoop builds a new set when the present one is full, or half as old as it may be.
+func (f *filter[K]) scanLoop(ctx context.Context) {
+	var rest time.Duration
+	scans := loop.Loop{Name: "filter_scan", Every: minInterval, Timeout: 2 * scanTimeout, Log: f.log}
+	scans.Run(ctx, func(ctx context.Context) error {
+		if err := loop.Sleep(ctx, rest); err != nil {
+			return err
+		}
 		began := time.Now()
-		set, l := f.current.Load(), f.lifetimes()
-		if set == nil || set.room < 0 || began.Sub(set.scanned) >= (l.TTL-l.Jitter)/2 {
-			f.report(ctx, f.scan(ctx))
-		}
 		// However short the TTL, scans take at most half of one connection.
-		rest = max(f.interval(), time.Since(began))
-	}
+		defer func() { rest = max(f.interval(), time.Since(began)) }()
+		if set, l := f.current.Load(), f.lifetimes(); set != nil && set.room >= 0 && began.Sub(set.scanned) < (l.TTL-l.Jitter)/2 {
+			return nil
+		}
+		return f.scan(ctx)
+	})
 }
 
-// interval lets one check in a local lag be lost or late.
+// interval follows the local lag, and lets one check in it be lost or late.
 func (f *filter[K]) interval() time.Duration {
 	lag := cmp.Or(f.lifetimes().LocalLag, time.Second)
-	return max(min(lag, time.Second)/3, 10*time.Millisecond)
+	return max(min(lag, time.Second)/3, minInterval)
 }
 
 func (f *filter[K]) scan(ctx context.Context) error {
@@ -141,7 +151,7 @@ func (f *filter[K]) scan(ctx context.Context) error {
 func (f *filter[K]) publish(ctx context.Context, set idSet) error {
 	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	defer cancel()
-	// The counter vouches for rows created by the rules, and the scan for any others.
+	// The counter covers the rows whose creation raised it, and the scan any others.
 	l, now := f.lifetimes(), time.Now()
 	set.until = now.Add(min(l.LocalLag, l.TTL-l.Jitter-now.Sub(set.scanned)))
 	created, err := f.index.Created(ctx)
@@ -166,20 +176,4 @@ func (f *filter[K]) publish(ctx context.Context, set idSet) error {
 	}
 	f.current.Store(&set)
 	return nil
-}
-
-func (f *filter[K]) report(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
-		f.errorLog.Do(func() { f.log.Warn("the Bloom filter cannot be updated, and will let every id through", "error", err) })
-	}
-}
-
-// sleep waits for d, and reports false if ctx ends first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -12,7 +12,7 @@ type flight[K ID, V any] struct {
 	key  string
 	seen []byte // how the entry that it means to replace begins
 
-	landed  chan struct{}
+	done    chan struct{}
 	reading *reading[V] // set on a flight for callers, unless err is
 	err     error
 }
@@ -26,7 +26,7 @@ type flightKey[K ID] struct {
 func (f *flight[K, V]) hasCallers() bool { return f.purpose == EventFill }
 
 func (c *Cache[K, V]) newFlight(id K, purpose Event) *flight[K, V] {
-	return &flight[K, V]{flightKey: flightKey[K]{id, purpose}, key: c.Key(id), landed: make(chan struct{})}
+	return &flight[K, V]{flightKey: flightKey[K]{id, purpose}, key: c.Key(id), done: make(chan struct{})}
 }
 
 // join returns the flight of each id, and starts those that are not under way.
@@ -42,12 +42,12 @@ func (c *Cache[K, V]) join(ids ...K) []*flight[K, V] {
 		flights[i] = f
 		if c.closed {
 			f.err = ErrClosed
-			close(f.landed)
+			close(f.done)
 			continue
 		}
 		c.flights[f.flightKey] = f
 		c.unread = append(c.unread, f)
-		c.hot.nominate(id)
+		c.hot.admit(id)
 	}
 	if len(c.unread) > 0 && len(c.wake) == 0 && !c.closed {
 		c.wake <- struct{}{}
@@ -61,7 +61,7 @@ func (c *Cache[K, V]) await(ctx context.Context, f *flight[K, V], began time.Tim
 		select {
 		case <-ctx.Done():
 			return Answer[V]{}, ctx.Err()
-		case <-f.landed:
+		case <-f.done:
 		}
 		if f.err != nil {
 			c.observer.Failed(f.err)
@@ -76,8 +76,8 @@ func (c *Cache[K, V]) await(ctx context.Context, f *flight[K, V], began time.Tim
 	}
 }
 
-// land ends a flight.
-func (c *Cache[K, V]) land(f *flight[K, V], r *reading[V], err error) {
+// finish ends a flight.
+func (c *Cache[K, V]) finish(f *flight[K, V], r *reading[V], err error) {
 	f.reading, f.err = r, err
 	// An id has one flight for callers at a time, and only that one writes the
 	// local copy, so an earlier reading never replaces a later one.
@@ -87,5 +87,5 @@ func (c *Cache[K, V]) land(f *flight[K, V], r *reading[V], err error) {
 	c.mu.Lock()
 	delete(c.flights, f.flightKey)
 	c.mu.Unlock()
-	close(f.landed)
+	close(f.done)
 }

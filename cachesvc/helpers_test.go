@@ -162,7 +162,7 @@ type setup struct {
 	cachesvc.Limits
 	source cachesvc.Source[int64, string]
 	url    string
-	hook   *cachetest.Hook
+	hook   redis.Hook
 }
 
 // An instance is a cache, and the observer of it.

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // HotKey is the traffic of one id on this instance, over about the last minute.
@@ -25,25 +27,25 @@ type HotKey[K ID] struct {
 func (c *Cache[K, V]) HotKeys(n int) []HotKey[K] { return c.hot.top(n, time.Now()) }
 
 const (
-	hotSeats = 4096
+	hotSlots = 4096
 	halfLife = 30 * time.Second
 )
 
-// hotKeys counts the calls for ids that hold a seat. Each id may sit in one of
-// two. An id without a seat challenges the weaker holder whenever it goes to
-// Redis, and a holder gives way once it has had as many challenges as calls.
+// hotKeys counts the calls for the ids in a table of fixed size, where each id
+// may be in one of two slots. An id that is not there takes a point from the
+// lower-scoring of the two whenever it goes to Redis, and replaces it at zero.
 // Counting is thus an atomic add, and all else happens off the hit path.
 type hotKeys[K ID] struct {
 	seed  maphash.Seed
-	seats [hotSeats]atomic.Pointer[tally[K]]
+	slots [hotSlots]atomic.Pointer[hotCounter[K]]
 
 	mu    sync.Mutex
 	since time.Time // the counts are as if they had all been made since then
 }
 
-type tally[K ID] struct {
+type hotCounter[K ID] struct {
 	id                        K
-	calls, misses, challenges atomic.Int64
+	calls, misses, collisions atomic.Int64
 	loadTime                  atomic.Int64
 }
 
@@ -51,14 +53,14 @@ func newHotKeys[K ID](now time.Time) *hotKeys[K] {
 	return &hotKeys[K]{seed: maphash.MakeSeed(), since: now}
 }
 
-func (h *hotKeys[K]) seatsOf(id K) [2]*atomic.Pointer[tally[K]] {
+func (h *hotKeys[K]) slotsOf(id K) [2]*atomic.Pointer[hotCounter[K]] {
 	hash := maphash.Comparable(h.seed, id)
-	return [2]*atomic.Pointer[tally[K]]{&h.seats[hash%hotSeats], &h.seats[(hash>>32)%hotSeats]}
+	return [2]*atomic.Pointer[hotCounter[K]]{&h.slots[hash%hotSlots], &h.slots[(hash>>32)%hotSlots]}
 }
 
-func (h *hotKeys[K]) find(id K) *tally[K] {
-	for _, seat := range h.seatsOf(id) {
-		if t := seat.Load(); t != nil && t.id == id {
+func (h *hotKeys[K]) find(id K) *hotCounter[K] {
+	for _, slot := range h.slotsOf(id) {
+		if t := slot.Load(); t != nil && t.id == id {
 			return t
 		}
 	}
@@ -80,44 +82,44 @@ func (h *hotKeys[K]) countLoad(id K, took time.Duration) {
 	}
 }
 
-// nominate tries to seat an id. Calls of it must not overlap.
-func (h *hotKeys[K]) nominate(id K) {
+// admit tries to give an id a slot. Calls of it must not overlap.
+func (h *hotKeys[K]) admit(id K) {
 	if h.find(id) != nil {
 		return
 	}
-	seats := h.seatsOf(id)
-	weaker := seats[0]
-	if seats[1].Load().strength() < weaker.Load().strength() {
-		weaker = seats[1]
+	slots := h.slotsOf(id)
+	weaker := slots[0]
+	if slots[1].Load().score() < weaker.Load().score() {
+		weaker = slots[1]
 	}
-	if holder := weaker.Load(); holder.strength() > 0 {
-		holder.challenges.Add(1)
+	if holder := weaker.Load(); holder.score() > 0 {
+		holder.collisions.Add(1)
 		return
 	}
-	weaker.Store(&tally[K]{id: id})
+	weaker.Store(&hotCounter[K]{id: id})
 }
 
-func (t *tally[K]) strength() int64 {
+func (t *hotCounter[K]) score() int64 {
 	if t == nil {
 		return -1
 	}
-	return t.calls.Load() - t.challenges.Load()
+	return t.calls.Load() - t.collisions.Load()
 }
 
-func (h *hotKeys[K]) keepFading(ctx context.Context) {
-	for sleep(ctx, halfLife) {
-		h.fade(time.Now())
+func (h *hotKeys[K]) decayLoop(ctx context.Context) {
+	for loop.Sleep(ctx, halfLife) == nil {
+		h.decay(time.Now())
 	}
 }
 
-// fade halves every count, and the time that the counts cover.
-func (h *hotKeys[K]) fade(now time.Time) {
+// decay halves every count, and the time that the counts cover.
+func (h *hotKeys[K]) decay(now time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.since = now.Add(-now.Sub(h.since) / 2)
-	for i := range h.seats {
-		if t := h.seats[i].Load(); t != nil {
-			for _, count := range []*atomic.Int64{&t.calls, &t.misses, &t.challenges} {
+	for i := range h.slots {
+		if t := h.slots[i].Load(); t != nil {
+			for _, count := range []*atomic.Int64{&t.calls, &t.misses, &t.collisions} {
 				count.Add(-(count.Load() + 1) / 2)
 			}
 		}
@@ -129,8 +131,8 @@ func (h *hotKeys[K]) top(n int, now time.Time) []HotKey[K] {
 	defer h.mu.Unlock()
 	seconds := max(now.Sub(h.since), time.Second).Seconds()
 	var keys []HotKey[K]
-	for i := range h.seats {
-		t := h.seats[i].Load()
+	for i := range h.slots {
+		t := h.slots[i].Load()
 		if t == nil {
 			continue
 		}

@@ -35,7 +35,7 @@ func TestHotKeysStandOutFromManyColdOnes(t *testing.T) {
 	}
 
 	for range 10 {
-		a.FadeHotKeys()
+		a.DecayHotKeys()
 	}
 	a.get(cold + 1)
 	if hot := a.HotKeys(3); len(hot) != 1 || hot[0].ID != cold+1 {

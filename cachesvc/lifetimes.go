@@ -60,10 +60,15 @@ func (l Lifetimes) span(found bool) (shortest, longest time.Duration) {
 	return (longest * 2 / 3).Round(time.Second), longest
 }
 
-// draw picks the TTL of one entry.
-func (l Lifetimes) draw(found bool) time.Duration {
+// randomTTL picks the TTL of one entry.
+func (l Lifetimes) randomTTL(found bool) time.Duration {
 	shortest, longest := l.span(found)
 	return (shortest + rand.N(longest-shortest+time.Second)).Truncate(time.Second)
+}
+
+// lastPart is the end of an entry's life in which a read refreshes it.
+func (l Lifetimes) lastPart(ttl time.Duration) time.Duration {
+	return time.Duration(l.RefreshAhead * float64(ttl))
 }
 
 func wholeSeconds(d time.Duration) bool { return d%time.Second == 0 }

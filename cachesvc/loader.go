@@ -39,12 +39,12 @@ type loader[K ID, V any] struct {
 	tasks    *sync.WaitGroup
 
 	mu      sync.Mutex
-	queues  [priorities][]*order[K, V]
+	queues  [priorities][]*loadRequest[K, V]
 	workers int
 }
 
-// An order is a group of ids that waits for a query.
-type order[K ID, V any] struct {
+// A loadRequest is a group of ids that waits for a query.
+type loadRequest[K ID, V any] struct {
 	ids  []K
 	done chan loaded[K, V]
 }
@@ -71,9 +71,9 @@ func newLoader[K ID, V any](source func(context.Context, []K) (map[K]Row[V], err
 // load reads ids with a query that is sent after the call. It never joins one
 // that is already running, whose rows could be older than the caller's lease.
 func (l *loader[K, V]) load(ids []K, p priority) loaded[K, V] {
-	o := &order[K, V]{ids: ids, done: make(chan loaded[K, V], 1)}
+	r := &loadRequest[K, V]{ids: ids, done: make(chan loaded[K, V], 1)}
 	l.mu.Lock()
-	l.queues[p] = append(l.queues[p], o)
+	l.queues[p] = append(l.queues[p], r)
 	if l.workers < l.limits.Queries {
 		l.workers++
 		l.tasks.Go(l.work)
@@ -81,21 +81,21 @@ func (l *loader[K, V]) load(ids []K, p priority) loaded[K, V] {
 	l.mu.Unlock()
 
 	select {
-	case result := <-o.done:
+	case result := <-r.done:
 		return result
 	case <-time.After(l.limits.QueueWait):
-		if l.withdraw(o, p) {
+		if l.dequeue(r, p) {
 			return loaded[K, V]{err: errBusy}
 		}
-		return <-o.done
+		return <-r.done
 	}
 }
 
-// withdraw takes an order out of its queue, unless a worker already has.
-func (l *loader[K, V]) withdraw(o *order[K, V], p priority) bool {
+// dequeue takes a request out of its queue, unless a worker already has.
+func (l *loader[K, V]) dequeue(r *loadRequest[K, V], p priority) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	i := slices.Index(l.queues[p], o)
+	i := slices.Index(l.queues[p], r)
 	if i >= 0 {
 		l.queues[p] = slices.Delete(l.queues[p], i, i+1)
 	}
@@ -104,33 +104,33 @@ func (l *loader[K, V]) withdraw(o *order[K, V], p priority) bool {
 
 func (l *loader[K, V]) work() {
 	for {
-		orders, ids := l.take()
-		if len(orders) == 0 {
+		requests, ids := l.take()
+		if len(requests) == 0 {
 			return
 		}
 		slices.Sort(ids)
 		result := l.query(slices.Compact(ids))
-		for _, o := range orders {
-			o.done <- result
+		for _, r := range requests {
+			r.done <- result
 		}
 	}
 }
 
-// take returns the orders for the next query, or retires the worker.
-func (l *loader[K, V]) take() (orders []*order[K, V], ids []K) {
+// take returns the requests for the next query, or retires the worker.
+func (l *loader[K, V]) take() (requests []*loadRequest[K, V], ids []K) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for p, queue := range l.queues {
 		n := 0
 		for ; n < len(queue) && len(ids)+len(queue[n].ids) <= maxGroup; n++ {
-			orders, ids = append(orders, queue[n]), append(ids, queue[n].ids...)
+			requests, ids = append(requests, queue[n]), append(ids, queue[n].ids...)
 		}
 		l.queues[p] = slices.Delete(queue, 0, n)
 	}
-	if len(orders) == 0 {
+	if len(requests) == 0 {
 		l.workers--
 	}
-	return orders, ids
+	return requests, ids
 }
 
 // query tells the breaker only of queries that ran. If refusals counted too,
@@ -169,8 +169,8 @@ func (l *loader[K, V]) pressure() (queries, queued int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, queue := range l.queues {
-		for _, o := range queue {
-			queued += len(o.ids)
+		for _, r := range queue {
+			queued += len(r.ids)
 		}
 	}
 	return l.workers, queued

@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"sync/atomic"
 	"time"
+
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // A reading is the result of one read of Redis or the database.
@@ -100,8 +102,8 @@ func (l *localCopies[K, V]) drop(slot *atomic.Pointer[localCopy[K, V]], held *lo
 	}
 }
 
-func (l *localCopies[K, V]) keepSweeping(ctx context.Context) {
-	for sleep(ctx, sweepEvery) {
+func (l *localCopies[K, V]) sweepLoop(ctx context.Context) {
+	for loop.Sleep(ctx, sweepEvery) == nil {
 		now := time.Now()
 		for i := 0; i < len(l.slots) && l.bytes.Load() > 0; i++ {
 			if held := l.slots[i].Load(); held != nil && !held.answers(now) {

@@ -68,7 +68,7 @@ func (c *Cache[K, V]) Inspect(ctx context.Context, ids []K) ([]Entry[V], error) 
 	replies, err := c.look(ctx, ids, toTheEnd)
 	entries := make([]Entry[V], len(ids))
 	for i, r := range replies {
-		h, value, flaw := c.open(c.Key(ids[i]), r.stored)
+		h, value, flaw := c.decodeEntry(c.Key(ids[i]), r.stored)
 		entries[i].Sighting = sightingOf(r, h, flaw)
 		if flaw == nil {
 			entries[i].Value = value

@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// keepReading sends whatever is queued until nothing is, and never waits for
+// readLoop sends whatever is queued until nothing is, and never waits for
 // more. One pipeline is in the air at a time: the reads that queue behind it
 // fill the next, and their misses then share a query. It lasts as long as the
 // cache, since a lone caller would wait for a new goroutine to grow its stack.
-func (c *Cache[K, V]) keepReading() {
+func (c *Cache[K, V]) readLoop() {
 	for range c.wake {
 		for group := c.takeUnread(); len(group) > 0; group = c.takeUnread() {
 			if answered := c.read(group); !answered {
@@ -46,7 +46,7 @@ func (c *Cache[K, V]) bypassUnread() {
 	c.unread = nil
 }
 
-// read asks Redis for a group, lands the hits, and hands the rest on. It reports
+// read asks Redis for a group, answers the hits, and hands the rest on. It reports
 // whether Redis answered for any.
 func (c *Cache[K, V]) read(group []*flight[K, V]) (answered bool) {
 	keys := make([]string, len(group))
@@ -70,11 +70,11 @@ func (c *Cache[K, V]) read(group []*flight[K, V]) (answered bool) {
 		if due {
 			ending = append(ending, f)
 		}
-		c.land(f, r, nil)
+		c.finish(f, r, nil)
 	}
 	c.spawn(c.fill, misses)
 	c.spawn(c.bypass, failed)
-	c.spawn(c.fill, c.refreshesOf(ending))
+	c.spawn(c.refreshAhead, c.refreshesOf(ending))
 	return len(failed) < len(group)
 }
 
@@ -85,7 +85,7 @@ func (c *Cache[K, V]) accept(f *flight[K, V], found stored, sent time.Time, life
 	if !found.exists {
 		return nil, false
 	}
-	h, value, err := c.open(f.key, found)
+	h, value, err := c.decodeEntry(f.key, found)
 	switch {
 	case errors.Is(err, errForeign):
 		c.observer.Happened(EventForeign)
@@ -101,7 +101,7 @@ func (c *Cache[K, V]) accept(f *flight[K, V], found stored, sent time.Time, life
 
 	// A local copy must not carry a busy key past the start of its last part,
 	// or no read would come to refresh it.
-	last := time.Duration(lifetimes.RefreshAhead * float64(h.ttl))
+	last := lifetimes.lastPart(h.ttl)
 	due = found.left < last
 	usable := found.left
 	if !due {
@@ -127,6 +127,26 @@ func (c *Cache[K, V]) refreshesOf(hits []*flight[K, V]) (refreshes []*flight[K, 
 		}
 	}
 	return refreshes
+}
+
+// refreshAhead fills the entries that are still near their end. A read is two
+// commands, and another instance's refresh may come between them: the new entry
+// then seems to have the old one's TTL left. A look sees both at one instant.
+func (c *Cache[K, V]) refreshAhead(group []*flight[K, V]) {
+	calls := make([]call, len(group))
+	for i, f := range group {
+		calls[i] = call{key: f.key, args: []any{openingBytes}}
+	}
+	lifetimes := c.Lifetimes()
+	var due []*flight[K, V]
+	for i, found := range c.redis.runGuarded(lookScript, calls) {
+		if h, _, _, flaw := found.header(c.owner); flaw == nil && found.left >= lifetimes.lastPart(h.ttl) {
+			c.finish(group[i], nil, nil)
+		} else {
+			due = append(due, group[i])
+		}
+	}
+	c.spawn(c.fill, due)
 }
 
 // spawn runs the next step for a group without holding up the present one.

@@ -21,7 +21,7 @@ func (c *Cache[K, V]) Refresh(ctx context.Context, ids []K) error {
 			select {
 			case <-ctx.Done():
 				return ctx.Err()
-			case <-f.landed:
+			case <-f.done:
 			}
 			if firstErr == nil {
 				firstErr = f.err

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/internal/testkit/cachetest"
 )
@@ -99,4 +101,51 @@ func TestRefreshDuringAnotherFillIsSeenByLook(t *testing.T) {
 	}
 	s.must(b.Refresh(t.Context(), []int64{1}))
 	b.want(1, "new", cachesvc.TierRedis)
+}
+
+// splitRead runs between the PTTL and the GET of a read, as another client's
+// command may: a pipeline is not a transaction.
+type splitRead struct {
+	*cachetest.Hook
+	between func()
+}
+
+func (s splitRead) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		if cmds[0].Name() != "pttl" {
+			return next(ctx, cmds)
+		}
+		err := next(ctx, cmds[:1])
+		s.between()
+		return errors.Join(err, next(ctx, cmds[1:]))
+	}
+}
+
+func TestTwoInstancesRefreshAnEntryOnce(t *testing.T) {
+	t.Parallel()
+	// Each holds b back at one point of its own refresh, while a does all of one.
+	for name, holdBack := range map[string]func(*gate) func(*setup){
+		"within its read": func(g *gate) func(*setup) {
+			return func(c *setup) { c.hook = splitRead{Hook: new(cachetest.Hook), between: g.stopFirst} }
+		},
+		"after its read":   func(g *gate) func(*setup) { return g.after(cachetest.Read) },
+		"before its lease": func(g *gate) func(*setup) { return g.before(cachetest.Claim) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t, 1)
+			held := newGate(t)
+			a, b := s.start(), s.start(holdBack(held))
+			a.get(1)
+			s.age(a.Key(1), lastPart)
+			read := b.getLater(t.Context(), 1)
+			<-held.reached
+
+			a.get(1)
+			a.Close() // which waits for its refresh
+			held.open()
+			s.must(read().err)
+			b.Close()
+			s.wantQueries(2)
+		})
+	}
 }

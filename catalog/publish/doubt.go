@@ -2,9 +2,12 @@ package publish
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // Doubt is a reason why a look at Redis proves nothing, so that only the
@@ -40,29 +43,33 @@ func (p *Publisher) Distrust(doubt Doubt) {
 	case p.doubts <- doubt:
 	default: // those in the queue will withdraw the same times
 	}
+	p.doubted.Send()
 }
 
 // RunDoubts carries out Distrust until ctx ends. It keeps trying, since what
 // took Redis away may have taken the database too.
 func (p *Publisher) RunDoubts(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case doubt := <-p.doubts:
-			for err := p.withdraw(ctx, doubt); err != nil; err = p.withdraw(ctx, doubt) {
-				p.log.Debug("cannot withdraw promised times", "error", err)
-				select {
-				case <-ctx.Done():
-					return
-				case <-time.After(retryPause):
-				}
+	var queued []Doubt
+	rounds := loop.Loop{Name: "withdraw_times", Every: retryPause, Timeout: withdrawTimeout, Wake: p.doubted, Log: p.log}
+	rounds.Run(ctx, func(ctx context.Context) error {
+		for len(p.doubts) > 0 {
+			if doubt := <-p.doubts; !slices.Contains(queued, doubt) {
+				queued = append(queued, doubt)
 			}
 		}
-	}
+		for ; len(queued) > 0; queued = queued[1:] {
+			if err := p.withdrawTimes(ctx, queued[0]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-func (p *Publisher) withdraw(ctx context.Context, doubt Doubt) error {
+// withdrawTimeout allows for many large batches. A second try skips those done.
+const withdrawTimeout = time.Minute
+
+func (p *Publisher) withdrawTimes(ctx context.Context, doubt Doubt) error {
 	now := instantOf(p.db.Now())
 	db := p.db.WithContext(ctx)
 	if doubt == RedisFailedOver {
@@ -76,7 +83,7 @@ func (p *Publisher) withdraw(ctx context.Context, doubt Doubt) error {
 	}
 	for _, pr := range open {
 		if pr.Doubt == "" {
-			if err := p.db.Write(ctx, func(tx *gorm.DB) error { return p.fallBack(tx, pr, doubt) }); err != nil {
+			if err := p.db.Write(ctx, func(tx *gorm.DB) error { return p.resetToCeiling(tx, pr, doubt) }); err != nil {
 				return err
 			}
 		}
@@ -87,8 +94,8 @@ func (p *Publisher) withdraw(ctx context.Context, doubt Doubt) error {
 	return nil
 }
 
-// fallBack puts a batch's rows back to its ceiling, to be confirmed then.
-func (p *Publisher) fallBack(tx *gorm.DB, pr promise, doubt Doubt) error {
+// resetToCeiling puts a batch's rows back to its ceiling, to be confirmed then.
+func (p *Publisher) resetToCeiling(tx *gorm.DB, pr promise, doubt Doubt) error {
 	// This takes the promise's lock first, as save does.
 	if err := tx.Model(&pr).Update("revision", gorm.Expr("revision + 1")).Error; err != nil {
 		return err
@@ -108,7 +115,7 @@ func (p *Publisher) fallBack(tx *gorm.DB, pr promise, doubt Doubt) error {
 	return tx.Select("*").Updates(&pr).Error
 }
 
-func (p *Publisher) standingDoubt(ctx context.Context) (Doubt, error) {
+func (p *Publisher) activeDoubt(ctx context.Context) (Doubt, error) {
 	var standing promiseDoubt
 	err := p.db.WithContext(ctx).Where("lasts_until > ?", instantOf(p.db.Now())).Limit(1).Find(&standing).Error
 	return standing.Doubt, err

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,11 @@ const (
 	rowsPerLook = 1000
 	// retryPause follows a look that Redis did not answer, or a fill that failed.
 	retryPause = time.Second
+	// lookTimeout leaves a step the time to record that Redis did not answer.
+	lookTimeout = 3 * time.Second
 )
+
+var errUnanswered = errors.New("no answer from Redis")
 
 // lookAtNext looks at the rows that have had no look yet, or else at those
 // whose time has come. more says that it had to leave some.
@@ -58,11 +63,13 @@ func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) 
 		ids[i] = r.ProductID
 	}
 	asked := p.db.Now()
-	sightings, err := p.cache.Look(ctx, ids)
+	lookCtx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	sightings, err := p.cache.Look(lookCtx, ids)
 	answered := p.db.Now()
 	pr.Unanswered = err != nil
 	if !slices.ContainsFunc(sightings, func(s cachesvc.Sighting) bool { return s.Err == nil }) {
-		return nil, errors.Join(fmt.Errorf("look at batch %d: %w", pr.BatchID, err), p.save(ctx, pr, nil))
+		return nil, cmp.Or(p.save(ctx, pr, nil), fmt.Errorf("%w: %w", errUnanswered, err))
 	}
 	// Read after the look, this covers every copy that was made before it.
 	largest, err := p.settings.Largest(ctx)
@@ -76,12 +83,12 @@ func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) 
 	for i := range rows {
 		r := &rows[i]
 		kept := r.Missed == 0
-		if r.see(sightings[i], l); kept && r.Missed != 0 {
+		if r.update(sightings[i], l); kept && r.Missed != 0 {
 			late.ProductIDs = append(late.ProductIDs, r.ProductID)
 			healsBy = max(healsBy, r.VisibleBy)
 		}
 	}
-	// Telling before storing means that a crash repeats the news, and loses none.
+	// Reporting before storing means that a crash repeats a report, and loses none.
 	if late.HealsBy = healsBy.time(); len(late.ProductIDs) > 0 {
 		p.onLate(late)
 	}

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"time"
@@ -66,7 +65,7 @@ func (p *Publisher) refreshNext(ctx context.Context, pr *promise, pace *rate.Lim
 		}
 	}
 	pace.ReserveN(time.Now(), len(older))
-	fillErr := p.cache.Refresh(ctx, older)
+	_ = p.cache.Refresh(ctx, older) // the cache logs a failure, and the look finds what it left
 	if _, err := p.lookAt(ctx, pr, rows); err != nil {
 		return err
 	}
@@ -77,5 +76,5 @@ func (p *Publisher) refreshNext(ctx context.Context, pr *promise, pace *rate.Lim
 			rows[i].LookAt, rows[i].Refreshed = min(rows[i].LookAt, retryAt), false
 		}
 	}
-	return errors.Join(fillErr, p.record(ctx, pr, stored, rows))
+	return p.record(ctx, pr, stored, rows)
 }

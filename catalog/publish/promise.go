@@ -29,7 +29,7 @@ type promise struct {
 	NextAt instant
 	// LookedThrough is the batch's last row to have had its first look.
 	LookedThrough int
-	Counts        tally `gorm:"embedded"`
+	Counts        rowCounts `gorm:"embedded"`
 	// Unanswered says that Redis, or part of a cluster, did not answer the latest look.
 	Unanswered bool
 
@@ -42,7 +42,7 @@ func (pr *promise) unlooked() int { return pr.Total - pr.Counts.Looked }
 
 func (pr *promise) done() bool { return pr.Counts.Confirmed == pr.Total }
 
-var errOvertaken = errors.New("the promise was changed meanwhile")
+var errConflict = errors.New("the promise has a later revision")
 
 // firstLookTimeout keeps a sick Redis from holding up the answer to an edit.
 const firstLookTimeout = 500 * time.Millisecond
@@ -68,7 +68,7 @@ func (p *Publisher) promiseOf(ctx context.Context, batchID int64) (promise, erro
 	if found := db.Find(&pr, batchID); found.Error != nil || found.RowsAffected == 1 {
 		return pr, found.Error
 	}
-	pr, err := p.draw(ctx, batchID)
+	pr, err := p.newPromise(ctx, batchID)
 	if err != nil {
 		return pr, err
 	}
@@ -78,9 +78,9 @@ func (p *Publisher) promiseOf(ctx context.Context, batchID int64) (promise, erro
 	return pr, err
 }
 
-// draw works out a new promise. The order matters: the lifetimes are read, and
+// newPromise works out a new promise. The order matters: the lifetimes are read, and
 // the clock after them, only once the batch is known to have committed.
-func (p *Publisher) draw(ctx context.Context, batchID int64) (promise, error) {
+func (p *Publisher) newPromise(ctx context.Context, batchID int64) (promise, error) {
 	b, err := p.batches.Get(ctx, batchID)
 	if err != nil {
 		return promise{}, err
@@ -106,7 +106,7 @@ func (p *Publisher) draw(ctx context.Context, batchID int64) (promise, error) {
 		pr.Doubt = MixedFormats
 		return pr, nil
 	}
-	pr.Doubt, err = p.standingDoubt(ctx)
+	pr.Doubt, err = p.activeDoubt(ctx)
 	return pr, err
 }
 
@@ -117,12 +117,12 @@ const rowsPerInsert = 100
 func (p *Publisher) save(ctx context.Context, pr *promise, rows []promiseRow) error {
 	var saved promise
 	err := p.db.Write(ctx, func(tx *gorm.DB) error {
-		claimed := tx.Model(&promise{}).Where("batch_id = ? AND revision = ?", pr.BatchID, pr.Revision).Update("revision", pr.Revision+1)
-		if claimed.Error == nil && claimed.RowsAffected == 0 {
-			return errOvertaken
+		locked := tx.Model(&promise{}).Where("batch_id = ? AND revision = ?", pr.BatchID, pr.Revision).Update("revision", pr.Revision+1)
+		if locked.Error == nil && locked.RowsAffected == 0 {
+			return errConflict
 		}
-		if claimed.Error != nil {
-			return claimed.Error
+		if locked.Error != nil {
+			return locked.Error
 		}
 		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(rows, rowsPerInsert).Error; err != nil {
 			return err

@@ -18,6 +18,7 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/settings"
 )
 
@@ -59,6 +60,7 @@ type Publisher struct {
 	slack    time.Duration
 	onLate   func(Lateness)
 	doubts   chan Doubt
+	doubted  loop.Signal
 }
 
 // New returns a Publisher. Every instance calls its RunDoubts, and one at a time
@@ -73,6 +75,7 @@ func New(config Config) *Publisher {
 		slack:    config.ExpirySlack + time.Millisecond, // PTTL rounds down
 		onLate:   config.OnLate,
 		doubts:   make(chan Doubt, 16),
+		doubted:  loop.NewSignal(),
 	}
 }
 

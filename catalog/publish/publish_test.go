@@ -213,7 +213,7 @@ func TestAnEntryThatOutlivesItsPromiseIsReportedOnce(t *testing.T) {
 	}
 }
 
-func TestABatchWhoseInstanceDiedIsAdopted(t *testing.T) {
+func TestABatchWhoseInstanceDiedIsRecovered(t *testing.T) {
 	t.Parallel()
 	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
 		r := newRig(t, db, 1, time.Hour)

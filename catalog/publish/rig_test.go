@@ -64,7 +64,7 @@ func (r rig) start(t testing.TB) *instance {
 	flags.Lifetimes = settings.Lifetimes{TTL: r.ttl, LocalLag: lag}
 	in := &instance{t: t, db: r.db}
 	var err error
-	in.settings, err = settings.Open(t.Context(), r.db, flags, r.format, log)
+	in.settings, err = settings.Open(t.Context(), r.db, flags, settings.Cache{Format: r.format, CheckLifetimes: detail.Settings().CheckLifetimes}, log)
 	testserver.Must(t, err)
 	in.background(in.settings.Run)
 

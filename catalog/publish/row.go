@@ -77,8 +77,8 @@ type look struct {
 
 func (r *promiseRow) isOlder(s cachesvc.Sighting) bool { return s.Cached && s.Version < r.Version }
 
-// see moves the row on by what a look found.
-func (r *promiseRow) see(s cachesvc.Sighting, l look) {
+// update moves the row on by what a look found.
+func (r *promiseRow) update(s cachesvc.Sighting, l look) {
 	if s.Err != nil {
 		r.LookAt = l.answered.add(retryPause)
 		return
@@ -115,14 +115,14 @@ func (r *promiseRow) see(s cachesvc.Sighting, l look) {
 	r.LookAt = r.VisibleBy.add(clockGrace)
 }
 
-// tally counts rows by what has happened to them.
-type tally struct {
+// rowCounts counts rows by what has happened to them.
+type rowCounts struct {
 	// Looked rows are stored. Of those, Cached had an older entry in Redis.
 	Looked, Cached, Refreshed, Late, Confirmed int
 }
 
 // add counts rows in, or with a sign of -1, out.
-func (t *tally) add(rows []promiseRow, sign int) {
+func (t *rowCounts) add(rows []promiseRow, sign int) {
 	count := func(n *int, holds bool) {
 		if holds {
 			*n += sign

@@ -82,18 +82,18 @@ type Exposure struct {
 // Redis when the undo was applied, or when their own batch was confirmed. An
 // entry that came and went between two looks leaves no trace.
 func (p *Publisher) Exposure(ctx context.Context, undo batch.Batch, productIDs []int64) (Exposure, error) {
-	exposed := p.db.WithContext(ctx).Table("shelflife_promise_rows mend").
-		Joins("LEFT JOIN shelflife_promise_rows slip ON slip.batch_id = ? AND slip.product_id = mend.product_id", undo.UndoOf).
-		Where("mend.batch_id = ?", undo.ID).
-		Where("mend.old_version >= COALESCE(slip.version, mend.version - 1) OR slip.saw_new").Session(&gorm.Session{})
+	exposed := p.db.WithContext(ctx).Table("shelflife_promise_rows undoing").
+		Joins("LEFT JOIN shelflife_promise_rows undone ON undone.batch_id = ? AND undone.product_id = undoing.product_id", undo.UndoOf).
+		Where("undoing.batch_id = ?", undo.ID).
+		Where("undoing.old_version >= COALESCE(undone.version, undoing.version - 1) OR undone.saw_new").Session(&gorm.Session{})
 	var all struct {
 		Products int
 		Latest   instant
 	}
-	if err := exposed.Select("COUNT(*) AS products, COALESCE(MAX(mend.visible_by), 0) AS latest").Scan(&all).Error; err != nil {
+	if err := exposed.Select("COUNT(*) AS products, COALESCE(MAX(undoing.visible_by), 0) AS latest").Scan(&all).Error; err != nil {
 		return Exposure{}, err
 	}
 	exposure := Exposure{Products: all.Products, Until: all.Latest.time()}
-	err := exposed.Where("mend.product_id IN ?", productIDs).Pluck("mend.product_id", &exposure.Among).Error
+	err := exposed.Where("undoing.product_id IN ?", productIDs).Pluck("undoing.product_id", &exposure.Among).Error
 	return exposure, err
 }

@@ -9,13 +9,17 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 const (
-	tick = 200 * time.Millisecond
-	// adoptEvery is how soon a batch is found whose instance died just after
+	roundEvery = 200 * time.Millisecond
+	// A round starts no step after roundBudget, so that each has its whole timeout.
+	roundBudget = 2 * time.Second
+	stepTimeout = 7 * time.Second
+	// recoverEvery is how soon a batch is found whose instance died just after
 	// applying it.
-	adoptEvery = time.Second
+	recoverEvery = time.Second
 	// batchesPerRound bounds memory. Those that have waited longest go first.
 	batchesPerRound = 1000
 	idsPerQuery     = 500
@@ -24,30 +28,23 @@ const (
 // Run looks, refreshes and confirms for all batches, until ctx ends. Two at
 // once would do no harm, but would double the pace of publish now.
 func (p *Publisher) Run(ctx context.Context) {
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
 	pace := rate.NewLimiter(0, 0)
-	adopting := rate.Sometimes{Interval: adoptEvery}
-	complaining := rate.Sometimes{Interval: 10 * time.Second}
-	for ctx.Err() == nil {
-		var adoptErr error
-		adopting.Do(func() { adoptErr = p.adopt(ctx) })
+	recovering := rate.Sometimes{Interval: recoverEvery}
+	rounds := loop.Loop{Name: "publish", Every: roundEvery, Timeout: roundBudget + stepTimeout + time.Second, Wake: loop.NewSignal(), Log: p.log}
+	rounds.Run(ctx, func(ctx context.Context) error {
 		more, err := p.round(ctx, pace)
-		if err = errors.Join(adoptErr, err); err != nil && ctx.Err() == nil {
-			complaining.Do(func() { p.log.Warn("batches are waiting to be published or confirmed", "error", err) })
+		if more {
+			rounds.Wake.Send()
 		}
-		if !more {
-			select {
-			case <-ctx.Done():
-			case <-ticker.C:
-			}
-		}
-	}
+		recovering.Do(func() { err = errors.Join(err, p.recoverBatches(ctx)) })
+		return err
+	})
 }
 
-// round gives one step to each batch that has work due. more says that one of
-// them could go straight on.
+// round gives one step to each batch that has work due. more says that there is
+// work left that need not wait.
 func (p *Publisher) round(ctx context.Context, pace *rate.Limiter) (more bool, firstErr error) {
+	began := time.Now()
 	perSecond := p.settings.Current().PublishPace
 	pace.SetLimit(rate.Limit(perSecond))
 	pace.SetBurst(perSecond/2 + 1)
@@ -59,9 +56,13 @@ func (p *Publisher) round(ctx context.Context, pace *rate.Limiter) (more bool, f
 		return false, err
 	}
 	for i := range due {
+		if time.Since(began) > roundBudget {
+			return true, firstErr
+		}
 		left, err := p.step(ctx, &due[i], pace)
 		more = more || left && err == nil
-		if firstErr == nil && !errors.Is(err, errOvertaken) {
+		// The batch's page shows a silent Redis, and no other instance would do better.
+		if firstErr == nil && !errors.Is(err, errConflict) && !errors.Is(err, errUnanswered) {
 			firstErr = err
 		}
 	}
@@ -69,6 +70,8 @@ func (p *Publisher) round(ctx context.Context, pace *rate.Limiter) (more bool, f
 }
 
 func (p *Publisher) step(ctx context.Context, pr *promise, pace *rate.Limiter) (more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
 	revision := pr.Revision
 	if more, err = p.lookAtNext(ctx, pr); err != nil {
 		return false, err
@@ -84,9 +87,9 @@ func (p *Publisher) step(ctx context.Context, pr *promise, pace *rate.Limiter) (
 	return more, err
 }
 
-// adopt mends what a crash can leave: an applied batch with no promise, and a
+// recoverBatches mends what a crash can leave: an applied batch with no promise, and a
 // confirmed one that was not marked visible.
-func (p *Publisher) adopt(ctx context.Context) error {
+func (p *Publisher) recoverBatches(ctx context.Context) error {
 	for after := int64(0); ; {
 		ids, err := p.batches.InState(ctx, batch.Applied, after, idsPerQuery)
 		if err != nil || len(ids) == 0 {

@@ -31,7 +31,7 @@ func (s Settings) Form() Form {
 
 // Parse reads and validates the form. A duration is a number of seconds, or
 // has a unit, as in "3m".
-func (f Form) Parse() (Settings, error) {
+func (f Form) Parse(cache Cache) (Settings, error) {
 	var errs []error
 	// Chinese input methods type full-width digits.
 	text := func(field string) string { return strings.TrimSpace(width.Narrow.String(f[field])) }
@@ -42,14 +42,14 @@ func (f Form) Parse() (Settings, error) {
 		}
 		d, err := time.ParseDuration(typed)
 		if err != nil {
-			errs = append(errs, problem.Invalid(codeInvalid, "“%s” is not a number of seconds.", f[field]).On(field))
+			errs = append(errs, problem.Invalid(CodeInvalid, "“%s” is not a number of seconds.", f[field]).On(field))
 		}
 		return d
 	}
 	number := func(field string) int {
 		n, err := strconv.Atoi(text(field))
 		if err != nil {
-			errs = append(errs, problem.Invalid(codeInvalid, "“%s” is not a whole number.", f[field]).On(field))
+			errs = append(errs, problem.Invalid(CodeInvalid, "“%s” is not a whole number.", f[field]).On(field))
 		}
 		return n
 	}
@@ -69,5 +69,5 @@ func (f Form) Parse() (Settings, error) {
 	if len(errs) > 0 {
 		return s, errors.Join(errs...)
 	}
-	return s.resolve()
+	return s, s.Validate(cache)
 }

@@ -50,7 +50,7 @@ func (s *Store) record(tx *gorm.DB, l Lifetimes) error {
 	}).Create(&lifetimeRecord{
 		LongestTTL:  l.LongestTTL(),
 		LocalLag:    l.LocalLag,
-		Format:      s.format,
+		Format:      s.cache.Format,
 		UsedUntil:   usedUntil,
 		NeededUntil: usedUntil.Add(l.LongestTTL() + l.LocalLag),
 	}).Error
@@ -81,7 +81,7 @@ func (s *Store) Largest(ctx context.Context) (Largest, error) {
 		largest.LocalLag = max(largest.LocalLag, r.LocalLag-unusedFor)
 		// Entries of another format count until they expire: a rollback would
 		// serve them again.
-		largest.MixedFormats = largest.MixedFormats || r.Format != s.format
+		largest.MixedFormats = largest.MixedFormats || r.Format != s.cache.Format
 	}
 	return largest, nil
 }

@@ -36,5 +36,5 @@ func (p PublishPolicy) validate() error {
 	case PublishOnRequest, PublishByDefault, PublishNever:
 		return nil
 	}
-	return problem.Invalid(codeInvalid, "Must be on-request, default or never.").On(FieldPublishPolicy)
+	return problem.Invalid(CodeInvalid, "Must be on-request, default or never.").On(FieldPublishPolicy)
 }

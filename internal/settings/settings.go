@@ -84,20 +84,28 @@ const (
 	MaxGuardPercent = 1000
 )
 
-const codeInvalid = "invalid_setting"
+// CodeInvalid is the problem of a setting that is not allowed.
+const CodeInvalid = "invalid_setting"
 
-// Validate returns a problem for each setting that is not allowed.
-func (s Settings) Validate() error {
-	_, err := s.resolve()
-	return err
+// Cache is what the settings need to know of the cache that they govern.
+type Cache struct {
+	// Format names the entry format that this instance reads and writes.
+	Format string
+	// CheckLifetimes returns the problems of lifetimes that it cannot use.
+	CheckLifetimes func(Lifetimes) error
 }
 
-// resolve validates s, and returns it ready for use.
+// Validate returns a problem for each setting that is not allowed.
+func (s Settings) Validate(cache Cache) error {
+	_, err := s.resolve()
+	return errors.Join(cache.CheckLifetimes(s.Lifetimes), err)
+}
+
+// resolve validates all but the lifetimes, and returns s ready for use.
 func (s Settings) resolve() (Settings, error) {
 	var zoneErr error
 	s.location, zoneErr = loadZone(s.TimeZone)
 	return s, errors.Join(
-		s.validate(),
 		checkRange(FieldPublishPace, s.PublishPace, 1, MaxPublishPace),
 		s.PublishPolicy.validate(),
 		checkRange(FieldGuardPercent, s.GuardPercent, 1, MaxGuardPercent),
@@ -105,37 +113,9 @@ func (s Settings) resolve() (Settings, error) {
 	)
 }
 
-func (l Lifetimes) validate() error {
-	ttlErr := checkSeconds(FieldTTL, l.TTL, time.Second)
-	jitterErr := checkSeconds(FieldJitter, l.Jitter, 0)
-	if ttlErr == nil && jitterErr == nil && l.Jitter >= l.TTL {
-		jitterErr = problem.Invalid(codeInvalid, "The jitter (%s) must be less than the TTL (%s).",
-			Seconds(l.Jitter)+"s", Seconds(l.TTL)+"s").On(FieldJitter)
-	}
-	var lagErr error
-	if l.LocalLag < 0 || l.LocalLag > MaxLocalLag {
-		lagErr = problem.Invalid(codeInvalid, "Must be from 0 to %s seconds.", Seconds(MaxLocalLag)).On(FieldLocalLag)
-	}
-	return errors.Join(
-		ttlErr,
-		jitterErr,
-		checkSeconds(FieldMissingTTL, l.MissingTTL, 0),
-		lagErr,
-		checkRange(FieldRefreshAhead, l.RefreshAhead, 0, MaxRefreshAhead),
-	)
-}
-
-// checkSeconds refuses fractions, because SETEX counts in whole seconds.
-func checkSeconds(field string, d, least time.Duration) error {
-	if d < least || d > MaxTTL || d%time.Second != 0 {
-		return problem.Invalid(codeInvalid, "Must be a whole number of seconds from %s to %s.", Seconds(least), Seconds(MaxTTL)).On(field)
-	}
-	return nil
-}
-
 func checkRange(field string, n, least, most int) error {
 	if n < least || n > most {
-		return problem.Invalid(codeInvalid, "Must be a whole number from %s to %s.", strconv.Itoa(least), strconv.Itoa(most)).On(field)
+		return problem.Invalid(CodeInvalid, "Must be a whole number from %s to %s.", strconv.Itoa(least), strconv.Itoa(most)).On(field)
 	}
 	return nil
 }
@@ -144,7 +124,7 @@ func checkRange(field string, n, least, most int) error {
 func loadZone(name string) (*time.Location, error) {
 	location, err := time.LoadLocation(name)
 	if err != nil || name == "" || name == "Local" {
-		return nil, problem.Invalid(codeInvalid, "“%s” is not a time zone. Use a name such as Asia/Shanghai or UTC.", name).On(FieldTimeZone)
+		return nil, problem.Invalid(CodeInvalid, "“%s” is not a time zone. Use a name such as Asia/Shanghai or UTC.", name).On(FieldTimeZone)
 	}
 	return location, nil
 }

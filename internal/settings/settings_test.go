@@ -1,26 +1,28 @@
-package settings
+package settings_test
 
 import (
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/internal/settings"
 )
 
 func TestFormRefusesByName(t *testing.T) {
 	for _, c := range []struct{ field, typed string }{
-		{FieldTTL, "0.5"}, {FieldTTL, "0"}, {FieldTTL, "90.5"}, {FieldTTL, "25h"}, {FieldTTL, "soon"}, {FieldTTL, ""}, {FieldTTL, "NaN"},
-		{FieldJitter, "181"}, {FieldJitter, "180"}, {FieldJitter, "-1"},
-		{FieldMissingTTL, "300ms"},
-		{FieldLocalLag, "-1"}, {FieldLocalLag, "61"},
-		{FieldRefreshAhead, "51"}, {FieldRefreshAhead, "0.1"},
-		{FieldPublishPace, "0"}, {FieldPublishPolicy, "sometimes"}, {FieldGuardPercent, "0"},
-		{FieldTimeZone, "Mars/Olympus"}, {FieldTimeZone, "Local"}, {FieldTimeZone, ""},
+		{settings.FieldTTL, "0.5"}, {settings.FieldTTL, "0"}, {settings.FieldTTL, "90.5"}, {settings.FieldTTL, "25h"}, {settings.FieldTTL, "soon"}, {settings.FieldTTL, ""}, {settings.FieldTTL, "NaN"},
+		{settings.FieldJitter, "181"}, {settings.FieldJitter, "180"}, {settings.FieldJitter, "-1"},
+		{settings.FieldMissingTTL, "300ms"},
+		{settings.FieldLocalLag, "-1"}, {settings.FieldLocalLag, "61"},
+		{settings.FieldRefreshAhead, "51"}, {settings.FieldRefreshAhead, "0.1"},
+		{settings.FieldPublishPace, "0"}, {settings.FieldPublishPolicy, "sometimes"}, {settings.FieldGuardPercent, "0"},
+		{settings.FieldTimeZone, "Mars/Olympus"}, {settings.FieldTimeZone, "Local"}, {settings.FieldTimeZone, ""},
 	} {
-		form := Defaults().Form()
+		form := settings.Defaults().Form()
 		form[c.field] = c.typed
-		_, err := form.Parse()
+		_, err := form.Parse(detail.Settings())
 		var blamed []string
 		for _, p := range problem.All(err) {
 			blamed = append(blamed, p.Field)
@@ -33,9 +35,9 @@ func TestFormRefusesByName(t *testing.T) {
 
 func TestFormReadsWhatPeopleType(t *testing.T) {
 	for _, typed := range []string{"120", " 120 ", "120s", "2m", "１２０"} {
-		form := Defaults().Form()
-		form[FieldTTL] = typed
-		if got, err := form.Parse(); err != nil || got.TTL != 2*time.Minute {
+		form := settings.Defaults().Form()
+		form[settings.FieldTTL] = typed
+		if got, err := form.Parse(detail.Settings()); err != nil || got.TTL != 2*time.Minute {
 			t.Errorf("%q: TTL %v, error %v", typed, got.TTL, err)
 		}
 	}
@@ -44,17 +46,17 @@ func TestFormReadsWhatPeopleType(t *testing.T) {
 func TestPolicyDecides(t *testing.T) {
 	yes, no := true, false
 	for i, c := range []struct {
-		policy        PublishPolicy
+		policy        settings.PublishPolicy
 		asked         *bool
 		want, refused bool
 	}{
-		{PublishOnRequest, nil, false, false},
-		{PublishOnRequest, &yes, true, false},
-		{PublishByDefault, nil, true, false},
-		{PublishByDefault, &no, false, false},
-		{PublishNever, nil, false, false},
-		{PublishNever, &no, false, false},
-		{PublishNever, &yes, false, true},
+		{settings.PublishOnRequest, nil, false, false},
+		{settings.PublishOnRequest, &yes, true, false},
+		{settings.PublishByDefault, nil, true, false},
+		{settings.PublishByDefault, &no, false, false},
+		{settings.PublishNever, nil, false, false},
+		{settings.PublishNever, &no, false, false},
+		{settings.PublishNever, &yes, false, true},
 	} {
 		got, err := c.policy.Decide(c.asked)
 		if got != c.want || problem.HasCode(err, "publish_now_forbidden") != c.refused {

@@ -16,6 +16,7 @@ import (
 	"github.com/shelflife/shelflife/internal/audit"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -30,14 +31,14 @@ type Store struct {
 	db       *database.DB
 	log      *slog.Logger
 	defaults Settings
-	format   string
+	cache    Cache
 
 	syncing sync.Mutex
-	inUse   atomic.Pointer[adopted]
+	inUse   atomic.Pointer[snapshot]
 }
 
-// adopted is what an instance is working with.
-type adopted struct {
+// snapshot is the settings that an instance is working with.
+type snapshot struct {
 	Settings
 	revision int64
 	// read is when the settings were asked for, and recorded when their
@@ -54,20 +55,22 @@ type savedSetting struct {
 
 const savedID = 1
 
-// Open reads the settings and records their lifetimes. format names the entry
-// format that this instance reads and writes.
-func Open(ctx context.Context, db *database.DB, defaults Settings, format string, log *slog.Logger) (*Store, error) {
+// Open reads the settings and records their lifetimes.
+func Open(ctx context.Context, db *database.DB, defaults Settings, cache Cache, log *slog.Logger) (*Store, error) {
 	defaults, err := defaults.resolve()
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, log: log, defaults: defaults, format: format}
-	s.inUse.Store(&adopted{})
+	s := &Store{db: db, log: log, defaults: defaults, cache: cache}
+	s.inUse.Store(&snapshot{})
 	if err := s.Sync(ctx); err != nil {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
 	return s, nil
 }
+
+// Parse reads and validates a form.
+func (s *Store) Parse(form Form) (Settings, error) { return form.Parse(s.cache) }
 
 // Current returns the settings in force. It does no I/O.
 func (s *Store) Current() Settings { return s.inUse.Load().Settings }
@@ -81,27 +84,16 @@ func (s *Store) Revision() (Settings, int64) {
 
 // Run follows changes made on other instances, until ctx ends.
 func (s *Store) Run(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(syncEvery):
-		}
-		syncCtx, cancel := context.WithTimeout(ctx, syncTimeout)
-		if err := s.Sync(syncCtx); err != nil && ctx.Err() == nil {
-			s.log.Debug("cannot follow the settings", "error", err)
-		}
-		cancel()
-	}
+	loop.Loop{Name: "settings_sync", Every: syncEvery, Timeout: syncTimeout, Log: s.log}.Run(ctx, s.Sync)
 }
 
-// Sync adopts the saved settings, once their lifetimes are on record.
+// Sync puts the saved settings in force, once their lifetimes are on record.
 func (s *Store) Sync(ctx context.Context) error {
 	s.syncing.Lock()
 	defer s.syncing.Unlock()
 
 	last := s.inUse.Load()
-	next := adopted{read: time.Now(), recorded: last.recorded}
+	next := snapshot{read: time.Now(), recorded: last.recorded}
 	var err error
 	if next.Settings, next.revision, err = load(s.db.WithContext(ctx), s.defaults); err != nil {
 		return err
@@ -142,7 +134,7 @@ const CodeStale = "stale_settings"
 // Save replaces the settings of the given revision, for every instance, and
 // writes each change to the audit log.
 func (s *Store) Save(ctx context.Context, next Settings, revision int64, actor string) error {
-	if err := next.Validate(); err != nil {
+	if err := next.Validate(s.cache); err != nil {
 		return err
 	}
 	err := s.db.Write(ctx, func(tx *gorm.DB) error {

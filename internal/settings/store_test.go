@@ -20,7 +20,7 @@ func withTTL(ttl time.Duration) Settings {
 
 func open(t *testing.T, db *database.DB, flags Settings, format string) *Store {
 	t.Helper()
-	store, err := Open(t.Context(), db, flags, format, testserver.Logger(t))
+	store, err := Open(t.Context(), db, flags, Cache{Format: format, CheckLifetimes: func(Lifetimes) error { return nil }}, testserver.Logger(t))
 	testserver.Must(t, err)
 	return store
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/catalog/publish"
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // Cache is what the audit needs of a [detail.Cache]. None of it fills.
@@ -44,7 +45,7 @@ type Drift struct {
 	HealsBy time.Time
 }
 
-// Auditor walks round and round the cached entries.
+// Auditor scans the cached entries, over and over.
 type Auditor struct {
 	config Config
 	cursor string
@@ -52,8 +53,8 @@ type Auditor struct {
 	// reported holds the fill time of each entry that was reported, so that an
 	// entry counts once however often the walk passes it.
 	reported map[int64]time.Time
-	// doubted holds the ids whose keys were unusable at the last sample.
-	doubted []int64
+	// suspects holds the ids whose keys were unusable at the last sample.
+	suspects []int64
 }
 
 const (
@@ -70,22 +71,10 @@ func New(config Config) *Auditor {
 
 // Run takes a sample every second, until ctx ends.
 func (a *Auditor) Run(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(time.Second):
-		}
-		// Outages raise incidents of their own.
-		if err := a.sample(ctx); err != nil && ctx.Err() == nil {
-			a.config.Log.Debug("cannot sample entries for drift", "error", err)
-		}
-	}
+	loop.Loop{Name: "drift_audit", Every: time.Second, Timeout: sampleTimeout, Log: a.config.Log}.Run(ctx, a.sample)
 }
 
 func (a *Auditor) sample(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, sampleTimeout)
-	defer cancel()
 	ids, err := a.nextIDs(ctx)
 	if err != nil || len(ids) == 0 {
 		return err
@@ -136,7 +125,7 @@ func (a *Auditor) sample(ctx context.Context) error {
 // something that no fill wrote. Once is no proof: after a failover to a host whose
 // clock is a little behind, a new entry seems to have more than its whole TTL left.
 func (a *Auditor) stillUnusable(ids []int64, entries []cachesvc.Entry[*detail.Product]) (proved []int64) {
-	var doubted []int64
+	var suspects []int64
 	for i, id := range ids {
 		// Such a key has no fill time, so it is remembered under the zero time.
 		filled, known := a.reported[id]
@@ -146,13 +135,13 @@ func (a *Auditor) stillUnusable(ids []int64, entries []cachesvc.Entry[*detail.Pr
 				delete(a.reported, id)
 			}
 		case reported:
-		case slices.Contains(a.doubted, id):
+		case slices.Contains(a.suspects, id):
 			a.reported[id], proved = time.Time{}, append(proved, id)
 		default:
-			doubted = append(doubted, id)
+			suspects = append(suspects, id)
 		}
 	}
-	a.doubted, a.queued = doubted, slices.Concat(doubted, a.queued)
+	a.suspects, a.queued = suspects, slices.Concat(suspects, a.queued)
 	return proved
 }
 

@@ -5,6 +5,7 @@ package visibility
 import (
 	"context"
 	"math"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/settings"
+	"github.com/shelflife/shelflife/views/change"
 	"github.com/shelflife/shelflife/views/ui"
 )
 
@@ -99,12 +101,20 @@ func (p Panel) pause() time.Duration {
 	return 0
 }
 
-func (p Panel) url(action string, page int) string {
-	path := "/visibility/" + ui.ID(p.Batch.ID) + action
+// paging is the panel's own address, at its page of rows.
+func (p Panel) paging() change.Paging {
+	query := url.Values{"page": {strconv.Itoa(p.Page)}}
 	if p.Brief {
-		return path + "?brief=1"
+		query = url.Values{"brief": {"1"}}
 	}
-	return path + "?page=" + strconv.Itoa(page)
+	return change.Paging{Address: change.Address{Path: "/visibility/" + ui.ID(p.Batch.ID), Query: query}, Size: RowsPerPage}
+}
+
+// publishURL leads back to the first page, where the longest waits are.
+func (p Panel) publishURL() string {
+	address := p.paging().Address
+	address.Path += "/publish"
+	return address.With("page", "")
 }
 
 // plot draws what has happened as a solid line, and what is promised as dashes.

@@ -56,7 +56,7 @@ func Page(form ui.Form, answer templ.Component) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.Input(ui.Field{Name: "sku", Label: ui.T(ctx, "SKU"), Attrs: templ.Attributes{"required": true, "autocomplete": "off", "autofocus": answer == nil}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.Input(ui.Field{Name: "sku", Label: ui.T(ctx, "SKU, id or cache key"), Attrs: templ.Attributes{"required": true, "autocomplete": "off", "autofocus": answer == nil}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -94,7 +94,7 @@ func Page(form ui.Form, answer templ.Component) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Empty("circle-help", ui.T(ctx, "Type a SKU"), ui.T(ctx, "For a customer's complaint, add the time: you get every price that they could have seen then.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Empty("circle-help", ui.T(ctx, "Type a SKU, an id or a cache key"), ui.T(ctx, "For a customer's complaint, add the time: you get every price that they could have seen then.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -35,6 +35,8 @@ type Present struct {
 	Key      string
 	Entry    cachesvc.Sighting
 	LocalLag time.Duration
+	// PublishAllowed is false where the settings forbid publish now.
+	PublishAllowed bool
 	// Stored and Cached are what each gives a customer; nil for "no such product".
 	Stored, Cached *detail.Document
 }
@@ -47,11 +49,11 @@ func (p Present) verdict(ctx context.Context) (ui.Tone, string) {
 	case p.Finding == Unanswered:
 		return ui.Warn, ui.T(ctx, "Redis does not answer, so customers are served from the database, which gives %s.", stored)
 	case p.Finding == Drifted:
-		return ui.Bad, ui.T(ctx, "Customers get %s from an entry that differs from the database in a way that no batch explains; it will be gone by %s.", cached, goneBy)
+		return ui.Bad, ui.T(ctx, "Customers get %s from a cached copy that differs from the database in a way that no batch explains; it will be gone by %s.", cached, goneBy)
 	case p.Finding == Expiring && cached == stored:
-		return ui.Info, ui.T(ctx, "Customers get %s, as stored, but from an entry older than the last edit; it will be gone by %s.", cached, goneBy)
+		return ui.Info, ui.T(ctx, "Customers get %s, as stored, but from a copy cached before the last edit; it will be gone by %s.", cached, goneBy)
 	case p.Finding == Expiring:
-		return ui.Warn, ui.T(ctx, "Customers still get %s from an entry older than the last edit, and will get %s by %s.", cached, stored, goneBy)
+		return ui.Warn, ui.T(ctx, "Customers still get %s from a copy cached before the last edit, and will get %s by %s.", cached, stored, goneBy)
 	case p.Stored == nil:
 		return ui.Info, ui.T(ctx, "The product is withdrawn, so customers are told that there is no such product.")
 	case p.Stored.Sale != nil:

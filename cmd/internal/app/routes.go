@@ -82,7 +82,10 @@ func (a *App) mountPricingPages(router *console.Router, importer *sheet.Importer
 		Uploads: c.uploads, Importer: importer, Exporter: sheet.NewExporter(c.products, c.batches), Batches: c.batches,
 	})
 	visibility.Pages{Batches: c.batches, Publisher: a.publisher, Settings: a.settings}.Mount(router)
-	why.Pages{Products: c.products, Cache: a.cache.Cache, Publisher: a.publisher, Load: a.cache.source.Load, Now: a.db.Now}.Mount(router)
+	why.Pages{
+		Products: c.products, Cache: a.cache.Cache, Publisher: a.publisher, Load: a.cache.source.Load, Now: a.db.Now,
+		ProductID: a.cache.ID, Settings: a.settings.Current,
+	}.Mount(router)
 }
 
 func (a *App) mountMonitoringPages(router *console.Router) {

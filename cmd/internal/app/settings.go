@@ -49,7 +49,7 @@ func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
 	s.GuardPercent, s.TimeZone = f.GuardPercent, f.TimeZone
 
 	var refusals []error
-	for _, refusal := range problem.All(s.Validate()) {
+	for _, refusal := range problem.All(s.Validate(detail.Settings())) {
 		refusals = append(refusals, fmt.Errorf("--%w", refusal)) // a setting's name is its flag's
 	}
 	return s, errors.Join(refusals...)
@@ -60,7 +60,7 @@ func openSettings(ctx context.Context, life *lifecycle, config Config, db *datab
 	if err != nil {
 		return nil, err
 	}
-	store, err := settings.Open(ctx, db, defaults, detail.Format, life.log)
+	store, err := settings.Open(ctx, db, defaults, detail.Settings(), life.log)
 	if err != nil {
 		return nil, err
 	}

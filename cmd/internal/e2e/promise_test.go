@@ -14,6 +14,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
 	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
 )
@@ -90,7 +91,7 @@ func TestARestartFromOlderDataLeavesOnlyTheCeiling(t *testing.T) {
 		t.Errorf("%+v", progress)
 	}
 	instance.Machine(access.Viewer).Get("/admin/v1/products/1/cache").Want(http.StatusOK, `"cached_version":1,"db_version":2`)
-	instance.Staff(access.Viewer).With("HX-Request", "true").Get(fmt.Sprint("/visibility/", id)).Want(http.StatusOK, "Only the ceiling holds")
+	instance.Staff(access.Viewer).With("HX-Request", "true").Get(fmt.Sprint("/visibility/", id)).Want(http.StatusOK, "so this may take until")
 }
 
 func TestDriftIsWhatNoBatchExplains(t *testing.T) {
@@ -223,5 +224,31 @@ func TestAThousandHotProductsSwitchOnTheSecond(t *testing.T) {
 	}
 	if more := cacheQueries(t, instances...) - queries; more != 0 {
 		t.Errorf("the switch cost %d queries", more)
+	}
+}
+
+func TestWhyTakesAnIDOrAKeyAndAdvisesOnlyWhatIsAllowed(t *testing.T) {
+	t.Parallel()
+	instance := startPatient(apptest.Embedded(t).Seed(2), "--ttl", "1h")
+	testserver.Must(t, instance.DB().Exec("UPDATE shelflife_products SET sku = '0002' WHERE id = 1").Error)
+	cacheProducts(t, instance, 2)
+	submitPrice(t, instance, batch.Spec{}, "7", 2)
+	editor := instance.Staff(access.Editor)
+	for typed, id := range map[string]int64{"2": 2, instance.Cache().Key(2): 2, "0002": 1} {
+		editor.Get("/why?sku="+url.QueryEscape(typed)).Want(http.StatusOK, fmt.Sprintf(`href="/products/%d"`, id))
+	}
+	editor.Get("/why?sku=3").Want(http.StatusNotFound, "No product has the id 3.")
+
+	advised := func(who *apptest.Client) bool {
+		return strings.Contains(who.Get("/why?sku=2").Want(http.StatusOK, "This is as promised.").Body, "publish it now")
+	}
+	if !advised(editor) || advised(instance.Staff(access.Viewer)) {
+		t.Error("publish now must be advised to an editor, and not to a viewer")
+	}
+	never, revision := instance.Settings().Revision()
+	never.PublishPolicy = settings.PublishNever
+	testserver.Must(t, instance.Settings().Save(t.Context(), never, revision, "mei"))
+	if advised(editor) {
+		t.Error("publish now is advised where it is forbidden")
 	}
 }

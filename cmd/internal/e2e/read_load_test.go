@@ -86,20 +86,21 @@ func TestAThousandReadersOfAColdKeyCauseOneQuery(t *testing.T) {
 func TestAHotKeyCrossesTenExpiriesWithNobodyWaiting(t *testing.T) {
 	t.Parallel()
 	site := apptest.Production(t).Seed(1)
-	flags := []string{"--ttl", "2s", "--ttl-jitter", "0s", "--refresh-ahead", "50"}
+	flags := []string{"--ttl", "1h", "--ttl-jitter", "0s", "--local-lag", "10ms"}
 	a, b := startPatient(site, flags...), startPatient(site, flags...)
 	a.Price(1)
 
-	fills := map[time.Time]bool{}
-	testserver.Eventually(t, "ten refreshes", func() bool {
-		for _, instance := range []*apptest.Instance{a, b} {
-			wantHeader(t, instance.Customer.Get(productPath(1)).Want(http.StatusOK), "Cache-Status", "Shelflife; hit")
-		}
-		sightings, err := a.Cache().Look(t.Context(), []int64{1})
-		testserver.Must(t, err)
-		fills[sightings[0].FilledAt] = true
-		return len(fills) == 1+10
-	})
+	// The test ages the entry itself, so that a stall cannot add an expiry.
+	key := a.Cache().Key(1)
+	for range 10 {
+		testserver.Must(t, site.Redis.Client.Expire(t.Context(), key, time.Minute).Err())
+		testserver.Eventually(t, "a refresh", func() bool {
+			for _, instance := range []*apptest.Instance{a, b} {
+				wantHeader(t, instance.Customer.Get(productPath(1)).Want(http.StatusOK), "Cache-Status", "Shelflife; hit")
+			}
+			return site.Redis.Client.TTL(t.Context(), key).Val() > time.Minute
+		})
+	}
 	if queries := cacheQueries(t, a, b); queries != 1+10 {
 		t.Errorf("%d queries for a miss and ten expiries", queries)
 	}

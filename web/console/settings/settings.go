@@ -58,7 +58,7 @@ func (p Pages) showTrade(c echo.Context) error {
 
 func (p Pages) save(c echo.Context) error {
 	ctx, values := c.Request().Context(), c.Request().Form
-	next, refusal := typed(values).Parse()
+	next, refusal := p.Settings.Parse(typed(values))
 	if refusal == nil {
 		revision, _ := strconv.ParseInt(values.Get(view.RevisionField), 10, 64) // a mangled one is a stale one
 		refusal = p.Settings.Save(ctx, next, revision, console.Actor(c))

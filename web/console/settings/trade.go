@@ -34,7 +34,7 @@ func (p Pages) trade(ctx context.Context, form settings.Form) (view.Trade, error
 		return view.Side{Wait: wait, Reads: load.readsUnder(l, current)}
 	}
 	trade := view.Trade{Requests: load.requests, InForce: side(current)}
-	if next, err := form.Parse(); err != nil {
+	if next, err := p.Settings.Parse(form); err != nil {
 		trade.Unreadable = true
 	} else if next.Lifetimes != current {
 		trade.Typed = new(side(next.Lifetimes))

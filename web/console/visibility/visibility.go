@@ -12,6 +12,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/settings"
+	"github.com/shelflife/shelflife/views/change"
 	view "github.com/shelflife/shelflife/views/visibility"
 	"github.com/shelflife/shelflife/web"
 	"github.com/shelflife/shelflife/web/console"
@@ -38,7 +39,7 @@ func (p Pages) show(c echo.Context) error {
 	if !console.IsFragment(c) {
 		return console.Redirect(c, "/batches/"+strconv.FormatInt(id, 10))
 	}
-	page, _ := strconv.Atoi(c.QueryParam("page")) // anything else is the first
+	page := change.Paging{Address: change.Address{Query: c.QueryParams()}}.Number()
 	panel, err := p.panel(c.Request().Context(), id, page, c.QueryParam("brief") != "")
 	if err != nil {
 		return err
@@ -69,7 +70,7 @@ func (p Pages) panel(ctx context.Context, id int64, page int, brief bool) (panel
 		if panel.Curve, err = p.Publisher.Curve(ctx, panel.Progress); err != nil {
 			return panel, err
 		}
-		panel.Page = max(min(page, panel.Pages()), 1)
+		panel.Page = min(page, max(panel.Pages(), 1))
 		if panel.Rows, err = p.Publisher.Rows(ctx, panel.Progress, (panel.Page-1)*view.RowsPerPage, view.RowsPerPage); err != nil {
 			return panel, err
 		}

@@ -16,6 +16,7 @@ func (p Pages) present(ctx context.Context, id int64) (view.Present, error) {
 	entries, redisErr := p.Cache.Inspect(ctx, []int64{id})
 	entry := entries[0]
 	now := view.Present{Key: p.Cache.Key(id), Entry: entry.Sighting, At: p.Now(), LocalLag: p.Cache.Lifetimes().LocalLag}
+	now.PublishAllowed = p.Settings().PublishPolicy.Allowed()
 
 	var err error
 	if now.Listing, err = p.Products.Get(ctx, id); err != nil {

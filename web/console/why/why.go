@@ -17,8 +17,10 @@ import (
 	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/views/ui"
 	view "github.com/shelflife/shelflife/views/why"
+	"github.com/shelflife/shelflife/web"
 	"github.com/shelflife/shelflife/web/console"
 )
 
@@ -41,6 +43,9 @@ type Pages struct {
 	Load func(ctx context.Context, ids []int64) (map[int64]detail.Row, error)
 	// Now reads the database's clock.
 	Now func() time.Time
+	// ProductID returns the id in a cache key.
+	ProductID func(key string) (id int64, ok bool)
+	Settings  func() settings.Settings
 }
 
 // Mount adds the page to router.
@@ -64,12 +69,24 @@ func (p Pages) show(c echo.Context) error {
 	return console.Render(c, view.Page(form, answer))
 }
 
+// find takes a cache key, a SKU or an id, in that order: a SKU may be all digits.
+func (p Pages) find(ctx context.Context, typed string) (catalog.Listing, error) {
+	if id, isKey := p.ProductID(typed); isKey {
+		return p.Products.Get(ctx, id)
+	}
+	product, err := p.Products.GetBySKU(ctx, typed)
+	if id, notID := web.ParseID(typed); notID == nil && problem.HasCode(err, "product_not_found") {
+		return p.Products.Get(ctx, id)
+	}
+	return product, err
+}
+
 func (p Pages) answer(ctx context.Context, sku, typedTime string) (templ.Component, error) {
 	at, refusal := sale.ParseTime(typedTime, ui.ViewerOf(ctx).Zone)
 	if refusal != nil {
 		return nil, refusal.On("at")
 	}
-	product, err := p.Products.GetBySKU(ctx, sku)
+	product, err := p.find(ctx, sku)
 	if errors.As(err, &refusal) {
 		return nil, refusal.On("sku")
 	} else if err != nil {
