@@ -1,7 +1,7 @@
 // Package migrations holds the schema, as numbered SQL files for each database.
 //
-// A released file is never edited. MySQL commits DDL at once, so each of its
-// files has one statement: a crash then leaves no migration half done.
+// A released file is never edited. MySQL commits DDL at once, so a file of its
+// has either one DDL statement or none: a crash then leaves nothing half done.
 package migrations
 
 import "embed"

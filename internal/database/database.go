@@ -7,8 +7,8 @@ import (
 	"database/sql"
 	"fmt"
 	"sync/atomic"
-	"time"
 
+	"github.com/go-sql-driver/mysql"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 	"gorm.io/gorm/schema"
@@ -28,8 +28,10 @@ type Config struct {
 type DB struct {
 	*gorm.DB
 	pool       *sql.DB
-	sqlitePath string // empty for MySQL
+	mysql      *mysql.Config // nil for SQLite
+	sqlitePath string        // empty for MySQL
 	clock      atomic.Pointer[clockReading]
+	lastFull   atomic.Pointer[refusedWrite]
 }
 
 const defaultMaxConns = 32
@@ -52,7 +54,6 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 	}
 	db.pool.SetMaxOpenConns(config.MaxConns)
 	db.pool.SetMaxIdleConns(config.MaxConns)
-	db.pool.SetConnMaxIdleTime(3 * time.Minute)
 
 	if err = db.SyncClock(ctx); err == nil {
 		db.DB, err = gorm.Open(dialector, &gorm.Config{
@@ -62,6 +63,9 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 			SkipDefaultTransaction: true,
 			Logger:                 logger.Discard, // callers report errors, and know what they mean
 		})
+	}
+	if err == nil {
+		err = db.watchWrites()
 	}
 	if err != nil {
 		_ = db.pool.Close()

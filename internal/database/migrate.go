@@ -12,61 +12,61 @@ import (
 	"github.com/shelflife/shelflife/migrations"
 )
 
-// Migrate brings the schema up to date. Instances that start together take
-// turns. It refuses a schema that is newer than this binary.
+const versionTable = "shelflife_migrations"
+
+// Migrate brings the schema up to date, also after a migration that was killed.
+// Instances that start together take turns. It refuses a schema that is newer
+// than this binary.
 func (db *DB) Migrate(ctx context.Context) error {
-	dialect, folder, lock := goose.DialectMySQL, "mysql", db.lockMySQL
 	if db.IsSQLite() {
-		dialect, folder, lock = goose.DialectSQLite3, "sqlite", db.lockSQLite
+		return db.migrateSQLite(ctx)
 	}
+	return db.migrateMySQL(ctx)
+}
+
+// A migrator applies one folder of migrations. Its caller holds the lock.
+type migrator struct {
+	pool     *sql.DB
+	files    fs.FS
+	provider *goose.Provider
+}
+
+func newMigrator(dialect goose.Dialect, folder string, pool *sql.DB) (migrator, error) {
 	files, err := fs.Sub(migrations.Files, folder)
 	if err != nil {
-		return err
+		return migrator{}, err
 	}
-	provider, err := goose.NewProvider(dialect, db.pool, files,
-		goose.WithTableName("shelflife_migrations"), goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return err
-	}
+	provider, err := goose.NewProvider(dialect, pool, files, goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+	return migrator{pool, files, provider}, err
+}
 
-	unlock, err := lock(ctx)
-	if err != nil {
-		return fmt.Errorf("wait for another instance's migration: %w", err)
-	}
-	defer unlock()
-
-	current, known, err := provider.GetVersions(ctx)
+func (m migrator) up(ctx context.Context) error {
+	current, known, err := m.provider.GetVersions(ctx)
 	if err != nil {
 		return fmt.Errorf("read the schema's version: %w", err)
 	}
 	if current > known {
 		return fmt.Errorf("the database has schema %d, and this Shelflife knows only up to %d: run a newer release", current, known)
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if _, err := m.provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate: %w", err)
 	}
 	return nil
 }
 
-// lockMySQL takes a lock that ends with its connection, so a crash frees it.
-func (db *DB) lockMySQL(ctx context.Context) (unlock func(), err error) {
-	const name = "LEFT(CONCAT('shelflife:', DATABASE()), 64)"
-	conn, err := db.pool.Conn(ctx)
+// migrateSQLite has nothing to resume: there, a migration and its record share
+// a transaction.
+func (db *DB) migrateSQLite(ctx context.Context) error {
+	unlock, err := db.lockSQLite(ctx)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("wait for another instance's migration: %w", err)
 	}
-	var locked sql.NullBool
-	err = conn.QueryRowContext(ctx, "SELECT GET_LOCK("+name+", 600)").Scan(&locked)
-	if err == nil && !locked.Bool {
-		err = errors.New("still locked after ten minutes")
-	}
+	defer unlock()
+	m, err := newMigrator(goose.DialectSQLite3, "sqlite", db.pool)
 	if err != nil {
-		return nil, errors.Join(err, conn.Close())
+		return err
 	}
-	return func() {
-		_, _ = conn.ExecContext(context.WithoutCancel(ctx), "DO RELEASE_LOCK("+name+")")
-		_ = conn.Close()
-	}, nil
+	return m.up(ctx)
 }
 
 // lockSQLite holds a write transaction on a second, empty database.

@@ -15,7 +15,7 @@ import (
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
-const addLease = "INSERT INTO shelflife_job_leases (name, holder, expires_at) VALUES ('job', ?, NOW())"
+const addLease = "INSERT INTO shelflife_job_leases (name, holder, expires_at) VALUES ('job', ?, CURRENT_TIMESTAMP)"
 
 func TestAServerThatNeverGreetsIsGivenUpOn(t *testing.T) {
 	silent, err := net.Listen("tcp", "127.0.0.1:0")

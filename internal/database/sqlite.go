@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/libtnb/sqlite"
 	"gorm.io/gorm"
@@ -25,8 +26,11 @@ func (db *DB) openSQLite(dir string) (gorm.Dialector, error) {
 	}
 	var err error
 	db.sqlitePath = filepath.Join(dir, SQLiteFile)
-	db.pool, err = openSQLiteFile(db.sqlitePath)
-	return sqlite.New(sqlite.Config{Conn: db.pool}), err
+	if db.pool, err = openSQLiteFile(db.sqlitePath); err != nil {
+		return nil, err
+	}
+	db.pool.SetConnMaxIdleTime(3 * time.Minute)
+	return sqlite.New(sqlite.Config{Conn: db.pool}), nil
 }
 
 func openSQLiteFile(path string) (*sql.DB, error) {

@@ -45,7 +45,9 @@ func (db *DB) transact(ctx context.Context, fn func(tx *gorm.DB) error, options 
 		return err
 	}
 	committing = true
-	return within(ctx, tx.Commit)
+	err := within(ctx, tx.Commit)
+	db.noteWrite(err)
+	return err
 }
 
 func within(ctx context.Context, end func() *gorm.DB) error {

@@ -2,18 +2,17 @@ package redisconn
 
 import (
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/shelflife/shelflife/internal/tlsfiles"
 )
 
 var parameters = []string{
@@ -52,8 +51,9 @@ func Parse(rawURL string) (*redis.UniversalOptions, error) {
 		return nil, err
 	}
 	if u.Scheme == "rediss" {
-		options.TLSConfig, err = readTLS(query)
-	} else if query.Has("ca_file") || query.Has("cert_file") || query.Has("key_file") {
+		// ServerName stays empty, so each node is checked against the address it was dialled at.
+		options.TLSConfig, err = tlsfiles.Load(query)
+	} else if tlsfiles.Given(query) {
 		err = errors.New("ca_file, cert_file and key_file need TLS: start the URL with rediss://")
 	}
 	if err != nil {
@@ -101,28 +101,4 @@ func readTopology(options *redis.UniversalOptions, u *url.URL, query url.Values)
 		return errors.New("a cluster has only database 0")
 	}
 	return nil
-}
-
-// readTLS leaves ServerName empty, so that each node of a group is checked
-// against the address it was dialled at.
-func readTLS(query url.Values) (*tls.Config, error) {
-	config := &tls.Config{MinVersion: tls.VersionTLS12}
-	if file := query.Get("ca_file"); file != "" {
-		pem, err := os.ReadFile(file)
-		if err != nil {
-			return nil, fmt.Errorf("ca_file: %w", err)
-		}
-		config.RootCAs = x509.NewCertPool()
-		if !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("ca_file: %s holds no PEM certificate", file)
-		}
-	}
-	if query.Has("cert_file") || query.Has("key_file") {
-		certificate, err := tls.LoadX509KeyPair(query.Get("cert_file"), query.Get("key_file"))
-		if err != nil {
-			return nil, fmt.Errorf("cert_file and key_file: %w", err)
-		}
-		config.Certificates = []tls.Certificate{certificate}
-	}
-	return config, nil
 }
