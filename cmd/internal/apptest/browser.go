@@ -2,11 +2,10 @@ package apptest
 
 import (
 	"context"
-	"os"
-	"slices"
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -28,7 +27,7 @@ type Browser struct {
 	base string
 }
 
-// Browse starts Chromium in the given language, and signs in as the user named
+// Browse opens a window in the given language, and signs in as the user named
 // after role.
 func (i *Instance) Browse(role access.Role, lang i18n.Lang) *Browser {
 	i.t.Helper()
@@ -41,44 +40,37 @@ func (i *Instance) Browse(role access.Role, lang i18n.Lang) *Browser {
 	return b
 }
 
-// OpenBrowser starts Chromium for the console at baseURL.
+// OpenBrowser opens a window, with cookies of its own, for the console at baseURL.
 func OpenBrowser(t testing.TB, baseURL string, lang i18n.Lang) *Browser {
 	t.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(testserver.Program(t, "SHELFLIFE_TEST_CHROMIUM", "chromium", "chromium-browser", "google-chrome")),
-		chromedp.DisableGPU,
-		chromedp.WSURLReadTimeout(testserver.Patience),
-		chromedp.Flag("accept-lang", lang.Tag().String()),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("hide-scrollbars", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-	})
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox) // it will not start as root otherwise
-	}
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(stop)
-
 	translations, err := i18n.Load(locales.Files)
 	testserver.Must(t, err)
-	root := &Browser{Printer: translations.Printer(lang), Tab: allocator, t: t, base: baseURL}
-	return root.NewTab()
+	root := &Browser{Printer: translations.Printer(lang), Tab: sharedChromium(t), t: t, base: baseURL}
+	return root.newTab(chromedp.WithNewBrowserContext())
 }
 
 // NewTab opens another tab, which shares the sign-in.
 func (b *Browser) NewTab() *Browser {
 	b.t.Helper()
+	return b.newTab()
+}
+
+func (b *Browser) newTab(options ...chromedp.ContextOption) *Browser {
+	b.t.Helper()
 	tab := *b
 	var closeTab context.CancelFunc
-	tab.Tab, closeTab = chromedp.NewContext(b.Tab)
+	tab.Tab, closeTab = chromedp.NewContext(b.Tab, options...)
 	var listeners sync.WaitGroup
 	b.t.Cleanup(func() {
 		closeTab()
 		listeners.Wait()
 	})
-	// The first action owns the browser, so it must not have Do's deadline.
+	// The first action owns the tab, so it must not have Do's deadline.
 	testserver.Must(b.t, chromedp.Do(tab.Tab))
+	_, err := chromedp.Call(tab.Tab, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
+		UserAgent: "Chromium", AcceptLanguage: b.Lang.Tag().String(),
+	})
+	testserver.Must(b.t, err)
 
 	messages, dialogs := chromedp.Console(tab.Tab), chromedp.Events(tab.Tab, page.JavascriptDialogOpening)
 	listeners.Go(func() {

@@ -116,12 +116,7 @@ func MariaDBURL(t testing.TB) string {
 	defer shared.Unlock()
 	if shared.server == nil {
 		shared.server = startMariaDB(t, nil)
+		AtExit(shared.server.remove)
 	}
 	return shared.server.NewDatabase(t)
-}
-
-func stopSharedMariaDB() {
-	if shared.server != nil {
-		shared.server.remove()
-	}
 }

@@ -5,6 +5,7 @@ package testserver
 import (
 	"log/slog"
 	"os"
+	"sync"
 	"testing"
 	"time"
 )
@@ -13,8 +14,22 @@ import (
 // Call it from TestMain.
 func Main(m *testing.M) {
 	code := m.Run()
-	stopSharedMariaDB()
+	for _, stop := range atExit.stops {
+		stop()
+	}
 	os.Exit(code)
+}
+
+var atExit struct {
+	sync.Mutex
+	stops []func()
+}
+
+// AtExit has Main call stop when the package's tests have ended.
+func AtExit(stop func()) {
+	atExit.Lock()
+	defer atExit.Unlock()
+	atExit.stops = append(atExit.stops, stop)
 }
 
 // Patience is how long a test waits for something that should come at once.
