@@ -8,6 +8,7 @@ import (
 // An observation is what one instance saw of one group, from first to last.
 type observation struct {
 	group
+	prefix      string
 	seq         int64
 	first, last time.Time
 	// count is zero when the observation only names callers.

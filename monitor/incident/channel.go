@@ -23,6 +23,8 @@ type Channel struct {
 	MinSeverity Severity
 	Lang        i18n.Lang
 	Paused      bool
+	// Prefixes, if there are any, limit the channel to incidents about those keys.
+	Prefixes Prefixes
 	// Since is when the channel was added, or last resumed. It gets no message
 	// about an incident that had ended by then.
 	Since time.Time
@@ -34,7 +36,8 @@ const (
 )
 
 // ParseChannel reads a channel from the command line: KIND=URL, and after a #
-// any of secret, min, lang, from and to, written like a query.
+// any of secret, min, lang, from, to and prefix, written like a query. Only
+// prefix may be repeated.
 //
 //	dingtalk=https://robot.example/send?access_token=…#secret=SEC…&min=critical&lang=zh
 func ParseChannel(spec string) (Channel, error) {
@@ -52,8 +55,9 @@ func ParseChannel(spec string) (Channel, error) {
 		MinSeverity: cmp.Or(Severity(take("min")), Info),
 		Lang:        cmp.Or(i18n.Lang(take("lang")), i18n.English),
 	}
-	if err != nil || len(options) > 0 {
-		return Channel{}, problem.Invalid("bad_channel_options", "After the #, only secret, min, lang, from and to are allowed, as in #min=warning&lang=zh.")
+	channel.Prefixes = Prefixes(strings.Join(options["prefix"], "\n"))
+	if options.Del("prefix"); err != nil || len(options) > 0 {
+		return Channel{}, problem.Invalid("bad_channel_options", "After the #, only secret, min, lang, from, to and prefix are allowed, as in #min=warning&lang=zh.")
 	}
 	if err := channel.validate(); err != nil {
 		return Channel{}, err
@@ -76,6 +80,9 @@ func (c Channel) validate() error {
 	}
 	if c.Lang != i18n.English && c.Lang != i18n.Chinese {
 		refuse("lang", "The language must be en or zh.")
+	}
+	if len(c.Prefixes) > maxTargetBytes || !utf8.ValidString(string(c.Prefixes)) {
+		refuse("prefixes", "This must be text of at most 2,000 bytes.")
 	}
 	if !slices.Contains(notify.Kinds(), c.Target.Kind) {
 		refuse("kind", "The kind must be slack, dingtalk, feishu, wecom, email, alertmanager or webhook.")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/monitor/notify"
 )
 
@@ -14,6 +15,11 @@ import (
 type Config struct {
 	// Deployment names this installation in every message.
 	Deployment string
+	// Prefix begins the cache's own keys. Events under any other are another team's.
+	Prefix string
+	// PollEvery is how often the store is read; zero means a second. The waits
+	// before messages are multiples of it.
+	PollEvery time.Duration
 	// ConsoleURL starts every link. Without it, messages have none.
 	ConsoleURL   string
 	Translations *i18n.Catalog
@@ -33,8 +39,7 @@ type Desk struct {
 	backend    backend
 	self       instance
 	dispatcher *dispatcher
-	wake       chan struct{}
-	refresh    chan chan struct{}
+	wake       loop.Signal
 
 	mu sync.Mutex
 	// This instance's view is committed, with saving and then pending applied.
@@ -43,6 +48,8 @@ type Desk struct {
 	pending   backlog
 	firing    map[group]observation
 	seq       int64
+	// refreshing holds the callers of Refresh that wait for the next commit.
+	refreshing []chan struct{}
 }
 
 func newDesk(backend backend, config Config) *Desk {
@@ -50,8 +57,7 @@ func newDesk(backend backend, config Config) *Desk {
 		config:  config,
 		backend: backend,
 		self:    instance{id: rand.Text()[:10], started: backend.now()},
-		wake:    make(chan struct{}, 1),
-		refresh: make(chan chan struct{}),
+		wake:    loop.NewSignal(),
 		firing:  map[group]observation{},
 	}
 	d.dispatcher = newDispatcher(config, backend.now, d.recordResult)
@@ -60,15 +66,15 @@ func newDesk(backend backend, config Config) *Desk {
 
 // Report records events: any Kind that is not a condition.
 func (d *Desk) Report(report Report) {
-	report.Scope, report.Count = "", max(report.Count, 1)
+	report.Count = max(report.Count, 1)
 	d.update(func() { d.pending.addObservation(d.newObservation(report)) })
 }
 
 // attribute adds callers, found after the events, to the open incident of that
-// kind. If there is none, it does nothing.
-func (d *Desk) attribute(kind Kind, callers ...Caller) {
+// kind and prefix. If there is none, it does nothing.
+func (d *Desk) attribute(kind Kind, prefix string, callers ...Caller) {
 	d.update(func() {
-		d.pending.addObservation(d.newObservation(Report{Kind: kind, Evidence: Evidence{Callers: callers}}))
+		d.pending.addObservation(d.newObservation(Report{Kind: kind, Prefix: prefix, Evidence: Evidence{Callers: callers}}))
 	})
 }
 
@@ -106,8 +112,9 @@ func (d *Desk) Active() []Incident { return d.view().active() }
 func (d *Desk) newObservation(report Report) observation {
 	d.seq++
 	now := d.backend.now()
+	g, prefix := d.config.place(report)
 	return observation{
-		group: group{report.Kind, printable(report.Scope)}, seq: d.seq, count: report.Count,
+		group: g, prefix: prefix, seq: d.seq, count: report.Count,
 		first: now.Add(-report.Age).Truncate(time.Microsecond), last: now, evidence: report.sanitized(),
 	}
 }
@@ -121,10 +128,7 @@ func (d *Desk) update(change func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	change()
-	select {
-	case d.wake <- struct{}{}:
-	default:
-	}
+	d.wake.Send()
 }
 
 func (d *Desk) view() snapshot {

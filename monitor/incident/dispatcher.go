@@ -52,7 +52,7 @@ func (d *dispatcher) dispatch(ctx context.Context, view func() snapshot, early t
 		if n.busy || now.Before(n.nextAt) {
 			continue
 		}
-		if messages := current.due(channel, now.Add(early)); len(messages) > 0 {
+		if messages := current.due(channel, now.Add(early), d.config.timing()); len(messages) > 0 {
 			// Taking turns keeps one message that is always refused from blocking the rest.
 			next := messages[n.failures%len(messages)]
 			n.busy = true

@@ -11,7 +11,8 @@ import (
 // Observe reports a watcher's finding, or a trace's, which only names a caller.
 func (d *Desk) Observe(finding watch.Finding) {
 	report := Report{
-		Kind: Kind(finding.Kind), Scope: finding.Node, Count: int64(finding.Count), Age: time.Since(finding.At),
+		Kind: Kind(finding.Kind), Scope: finding.Node, Prefix: finding.Prefix,
+		Count: int64(finding.Count), Age: time.Since(finding.At),
 		Evidence: Evidence{Keys: finding.Keys, Callers: callersOf(finding), Detail: detailOf(finding), Fix: finding.Fix},
 	}
 	switch {
@@ -21,7 +22,7 @@ func (d *Desk) Observe(finding watch.Finding) {
 			d.End(Blind, finding.Node)
 		}
 	case report.Count == 0:
-		d.attribute(report.Kind, report.Callers...)
+		d.attribute(report.Kind, report.Prefix, report.Callers...)
 	default:
 		d.Report(report)
 	}
@@ -50,28 +51,32 @@ func detailOf(finding watch.Finding) i18n.Phrase {
 	return i18n.Say("Redis at %s reported the event “%s”.", node, finding.Cause)
 }
 
-// The causes of blindness that have advice of their own. An incident stores its
-// cause only as this text.
-const (
-	seenNotificationsOff i18n.Text = "Keyspace notifications are off on %s."
-	seenRestart          i18n.Text = "Redis at %s restarted."
-	seenFailover         i18n.Text = "Redis at %s failed over."
-	seenConnectionLost   i18n.Text = "The connection to Redis at %s was lost: %s"
-)
-
 func blindDetail(finding watch.Finding) i18n.Phrase {
 	switch node := finding.Node; finding.Cause {
 	case watch.NotificationsOff:
-		return i18n.Say(seenNotificationsOff, node)
+		return i18n.Say("Keyspace notifications are off on %s.", node)
 	case watch.Restart:
-		return i18n.Say(seenRestart, node)
+		return i18n.Say("Redis at %s restarted.", node)
 	case watch.Failover:
-		return i18n.Say(seenFailover, node)
+		return i18n.Say("Redis at %s failed over.", node)
 	case watch.NotPrimary:
 		return i18n.Say("Redis at %s is a replica. Point the watcher at the primary.", node)
 	case watch.Refused:
 		return i18n.Say("Redis at %s refused the watcher: %s", node, finding.Detail)
 	default:
-		return i18n.Say(seenConnectionLost, node, finding.Detail)
+		return i18n.Say("The connection to Redis at %s was lost: %s", node, finding.Detail)
 	}
+}
+
+// Seen is the Detail, in the past tense once the incident is resolved.
+func (i Incident) Seen() i18n.Phrase {
+	if i.ResolvedAt != nil {
+		switch i.Detail.Code() {
+		case "notifications_off":
+			return i18n.Say("Keyspace notifications were off on %s.", i.Detail.Args...)
+		case "redis_is_replica":
+			return i18n.Say("Redis at %s was a replica.", i.Detail.Args...)
+		}
+	}
+	return i.Detail
 }

@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"cmp"
 	"maps"
 	"time"
 )
@@ -19,17 +20,24 @@ const (
 
 // Incident is one burst of events, or one period of a condition.
 type Incident struct {
-	ID    int64
-	Kind  Kind
+	ID   int64
+	Kind Kind
+	// Scope tells incidents of one kind apart. For events it is another team's
+	// prefix, or empty.
 	Scope string
+	// Prefix begins the keys concerned. It is empty if the trouble concerns all.
+	Prefix string `gorm:"column:key_prefix"`
 	// Count is the number of events, or how often the condition began.
 	Count           int64
 	FirstAt, LastAt time.Time
 	Evidence
 
-	AcknowledgedAt *time.Time
-	AcknowledgedBy string
-	ResolvedAt     *time.Time
+	// AcknowledgedAt is cleared when Count grows much larger than
+	// AcknowledgedCount. AcknowledgedBy stays.
+	AcknowledgedAt    *time.Time
+	AcknowledgedBy    string
+	AcknowledgedCount int64
+	ResolvedAt        *time.Time
 	// ResolvedBy is empty if the incident ended by itself.
 	ResolvedBy string
 
@@ -125,9 +133,9 @@ func (i *Incident) merge(o observation, from instance) {
 	i.Witnesses[from.id] = own
 
 	if i.Kind.seenByAll() {
-		i.Count = max(i.Count, own.Count)
+		i.growTo(max(i.Count, own.Count))
 	} else {
-		i.Count += added
+		i.growTo(i.Count + added)
 	}
 	if o.first.Before(i.FirstAt) {
 		i.FirstAt = o.first
@@ -138,6 +146,25 @@ func (i *Incident) merge(o observation, from instance) {
 	if i.ResolvedAt != nil && (o.firing || o.last.After(*i.ResolvedAt)) {
 		i.ResolvedAt, i.ResolvedBy, i.Closed = nil, "", false
 	}
+}
+
+// growTo raises the count, and withdraws an acknowledgement that it has outgrown.
+func (i *Incident) growTo(count int64) {
+	if i.AcknowledgedAt != nil && !i.Kind.IsCondition() {
+		// The first release acknowledges without recording the count.
+		i.AcknowledgedCount = cmp.Or(i.AcknowledgedCount, i.Count)
+		if muchLarger(count, i.AcknowledgedCount) {
+			i.AcknowledgedAt, i.AcknowledgedCount = nil, 0
+		}
+	}
+	i.Count = count
+}
+
+// muchLarger reports whether a count of events has grown so far that what
+// people were told of it no longer holds.
+func muchLarger(now, before int64) bool {
+	added := now - before
+	return added >= 20 && now >= 10*before || added >= 1000 && now >= 2*before
 }
 
 // countBefore returns how many events an instance that started at t has missed.
@@ -173,6 +200,8 @@ type group struct {
 	kind  Kind
 	scope string
 }
+
+var redisDown = group{Unavailable, ScopeRedis}
 
 func (i *Incident) group() group { return group{i.Kind, i.Scope} }
 

@@ -24,7 +24,21 @@ const (
 	Blind       Kind = "blind"       // the watcher cannot see
 	Late        Kind = "late"        // an old version outlived its visible_by
 	Drift       Kind = "drift"       // an entry differs from the database, and no batch explains it
-	Unavailable Kind = "unavailable" // the database is away, or customers keep getting 503
+	Unavailable Kind = "unavailable" // a server or a part of Shelflife is not doing its work
+)
+
+// The scopes of an Unavailable incident. A new condition is a scope and not a
+// kind, because the first release cannot send a kind that it does not know.
+const (
+	ScopeDatabase     = "database"      // the database does not answer
+	ScopeCustomers    = "customers"     // customers keep getting 503
+	ScopeRedis        = "redis"         // Redis does not answer
+	ScopeRedisReplica = "redis_replica" // an instance's Redis is a replica
+	ScopeReadOnly     = "read_only"     // an instance's database is read-only
+	ScopeClone        = "clone"         // a copy of the database shares the Redis
+	ScopeWrites       = "writes"        // the database answers, but refuses writes
+	ScopeJobs         = "jobs"          // a background job makes no progress
+	ScopeSettings     = "settings"      // an instance cannot read its settings
 )
 
 // Kinds returns every Kind.

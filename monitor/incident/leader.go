@@ -17,24 +17,16 @@ type Claim func(ctx context.Context, holder string, term time.Duration) bool
 // lease is the leader, and sends the messages. While the database is down,
 // fallbackLease elects the leader instead.
 func NewDesk(store *Store, leases *joblease.Leases, fallbackLease Claim, config Config) *Desk {
-	return newDesk(&databaseBackend{store: store, leases: leases, fallbackLease: fallbackLease}, config)
+	return newDesk(&databaseBackend{store: store, leases: leases, fallbackLease: fallbackLease, waits: config.timing()}, config)
 }
 
-const (
-	// fallbackAfter is how long commits must fail before the fallback lease decides.
-	fallbackAfter = 3 * time.Second
-	fallbackTerm  = 15 * time.Second
-	// rejoinAfter gives an outage's leader time to commit what it sent.
-	rejoinAfter = 5 * time.Second
-	// doubleCheckFor is how long after any failed commit the leader also needs the
-	// fallback lease. Another instance may have seen a longer outage, and taken it.
-	doubleCheckFor = 10 * time.Second
-)
+const fallbackTerm = 15 * time.Second
 
 type databaseBackend struct {
 	store         *Store
 	leases        *joblease.Leases
 	fallbackLease Claim
+	waits         timing
 	hasLease      atomic.Bool
 
 	// The rest describes the latest commits, and belongs to Run's goroutine.
@@ -65,10 +57,10 @@ func (s *databaseBackend) commit(ctx context.Context, pending backlog, from inst
 
 func (s *databaseBackend) isLeader(ctx context.Context) bool {
 	if s.failingSince.IsZero() {
-		return s.hadLeaseAtCommit && s.hasLease.Load() && time.Since(s.lastFallback) > rejoinAfter &&
-			(time.Since(s.lastFailure) > doubleCheckFor || s.fallbackLease(ctx, s.holder, fallbackTerm))
+		return s.hadLeaseAtCommit && s.hasLease.Load() && time.Since(s.lastFallback) > s.waits.rejoinAfter &&
+			(time.Since(s.lastFailure) > s.waits.doubleCheckFor || s.fallbackLease(ctx, s.holder, fallbackTerm))
 	}
-	if time.Since(s.failingSince) < fallbackAfter {
+	if time.Since(s.failingSince) < s.waits.fallbackAfter {
 		return false
 	}
 	s.lastFallback = time.Now()

@@ -25,8 +25,11 @@ func alone(context.Context, string, time.Duration) bool { return true }
 func startDesk(t testing.TB, db *database.DB, fallbackLease incident.Claim) (desk *incident.Desk, stop func()) {
 	t.Helper()
 	log := testserver.Logger(t)
-	desk = incident.NewDesk(incident.NewStore(db), joblease.New(db, log), fallbackLease, incident.Config{
+	leases := joblease.New(db, log)
+	leases.Term = 3 * time.Second
+	desk = incident.NewDesk(incident.NewStore(db), leases, fallbackLease, incident.Config{
 		Deployment: "shop-eu", ConsoleURL: consoleURL, Translations: &i18n.Catalog{}, Log: log,
+		Prefix: "product:detail:", PollEvery: 200 * time.Millisecond,
 	})
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup

@@ -39,7 +39,9 @@ func (c Config) compose(m dueMessage, channel Channel, seq int) notify.Message {
 	status := incident.Kind.Severity().Label()
 	switch m.news {
 	case Updated:
-		status = "Still going on"
+		if status = "Still going on"; incident.hasOutgrown(incident.Told[channel.ID]) {
+			status = "Much larger now"
+		}
 	case Recovered:
 		status, message.EndsAt = "Recovered", *incident.ResolvedAt
 	default:
@@ -63,7 +65,7 @@ func (c Config) describe(p i18n.Printer, m dueMessage) []notify.Line {
 	} else {
 		say("Effect on customers: %s", p.Sprintf(incident.Effect()))
 		say("Do first: %s", p.Sprintf(incident.Steps()[0]))
-		if incident.Fix != "" {
+		if incident.Fix != "" && incident.ResolvedAt == nil {
 			lines = append(lines, notify.Line{Text: p.Sprintf("Run: %s", incident.Fix), Verbatim: true})
 		}
 		say("Heals by: %s", c.clock(incident.HealsBy))
@@ -72,13 +74,16 @@ func (c Config) describe(p i18n.Printer, m dueMessage) []notify.Line {
 	if incident.ResolvedAt != nil {
 		say("Ended: %s", c.clock(*incident.ResolvedAt))
 	}
-	say("Seen: %s", p.Say(incident.Detail))
+	say("Seen: %s", p.Say(incident.Seen()))
 	for _, caller := range incident.Callers[:min(len(incident.Callers), namedInMessage)] {
 		if caller.Known {
 			say("Caller (known): %s", caller.String())
-		} else {
+		} else if !incident.Callers[0].Known {
 			say("Suspect (not certain): %s", caller.String())
 		}
+	}
+	if !incident.Kind.IsCondition() {
+		say("Key prefix: %s", incident.Prefix)
 	}
 	keys := incident.Keys
 	if len(keys) > namedInMessage {

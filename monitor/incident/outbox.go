@@ -20,10 +20,10 @@ const (
 )
 
 const (
-	// groupWait delays the first message, so that it has a burst's size and suspects.
-	groupWait = 2 * time.Second
 	// UpdateEvery is the least time between two messages on a growing incident.
 	UpdateEvery = 15 * time.Minute
+	// escalateEvery replaces UpdateEvery while a burst keeps growing much larger.
+	escalateEvery = time.Minute
 	// GiveUpAfter is how long after its end an incident waits for a dead receiver.
 	GiveUpAfter = 72 * time.Hour
 )
@@ -38,31 +38,67 @@ type notification struct {
 	Seq int `json:"seq"`
 }
 
-// next returns the message that a channel is to get next, and from when.
-func (b snapshot) next(incident *Incident, channel Channel) (news News, due time.Time, owed bool) {
-	if channel.Paused {
-		return "", due, false
-	}
-	last, ended := incident.Told[channel.ID], incident.ResolvedAt
-	isNew := last.News == "" || (last.News == Recovered && (ended == nil || incident.Count > last.Count))
+// owed returns the message that a channel is to get next, or "" for none.
+func (b snapshot) owed(incident *Incident, channel Channel) News {
+	last, ended := incident.Told[channel.ID], incident.ResolvedAt != nil
 	switch {
-	case isNew:
-		due = b.afterSilence(incident.Kind, incident.FirstAt.Add(groupWait))
-		missed := ended != nil && (ended.Before(channel.Since) || ended.Before(b.silencedUntil(incident.Kind)))
-		return Opened, due, !missed && incident.Kind.Severity().rank() >= channel.MinSeverity.rank()
+	case channel.Paused:
+	case last.News == "", last.News == Recovered && (!ended || incident.Count > last.Count):
+		if b.routes(incident, channel) {
+			return Opened
+		}
 	case last.News == Recovered:
-		return "", due, false
-	case ended != nil:
-		return Recovered, recoveryDue(incident, channel, last), true
+	case ended:
+		return Recovered
 	case channel.Target.Kind == notify.Alertmanager:
-		return Repeated, last.At.Add(notify.AlertmanagerRepeat), true
+		return Repeated
+	case incident.Count > last.Count && incident.State() == Open:
+		return Updated
 	}
-	grew := incident.Count > last.Count && incident.State() == Open
-	return Updated, b.afterSilence(incident.Kind, last.At.Add(UpdateEvery)), grew
+	return ""
 }
 
-func recoveryDue(incident *Incident, channel Channel, last notification) time.Time {
-	ended := *incident.ResolvedAt
+// routes reports whether a channel is to get an incident's first message.
+func (b snapshot) routes(incident *Incident, channel Channel) bool {
+	ended := incident.ResolvedAt
+	missed := ended != nil && (ended.Before(channel.Since) || ended.Before(b.silencedUntil(incident.Kind)))
+	return !missed && !incident.InhibitedBy(b.incidents) &&
+		incident.Kind.Severity().rank() >= channel.MinSeverity.rank() && channel.Prefixes.admit(incident.Prefix)
+}
+
+// InhibitedBy reports whether one of others explains the incident, which then
+// needs no alert of its own: a watcher cannot see a Redis that is down.
+func (i Incident) InhibitedBy(others []Incident) bool {
+	return i.Kind == Blind && slices.ContainsFunc(others, func(other Incident) bool {
+		return other.group() == redisDown && other.ResolvedAt == nil
+	})
+}
+
+// dueAt returns from when a message that is owed may be sent.
+func (b snapshot) dueAt(incident *Incident, channel Channel, news News, waits timing) time.Time {
+	last := incident.Told[channel.ID]
+	switch {
+	case news == Recovered:
+		return recoveryDue(incident, channel, waits)
+	case news == Repeated:
+		return last.At.Add(notify.AlertmanagerRepeat)
+	case news == Opened && incident.Detail.Code() == "redis_connection_lost":
+		return b.afterSilence(incident.Kind, incident.FirstAt.Add(waits.inhibitWait))
+	case news == Opened:
+		return b.afterSilence(incident.Kind, incident.FirstAt.Add(waits.groupWait))
+	case incident.hasOutgrown(last):
+		burstOver := incident.LastAt.Add(waits.groupWait)
+		return b.afterSilence(incident.Kind, slices.MinFunc([]time.Time{burstOver, last.At.Add(escalateEvery)}, time.Time.Compare))
+	}
+	return b.afterSilence(incident.Kind, last.At.Add(UpdateEvery))
+}
+
+func (i *Incident) hasOutgrown(last notification) bool {
+	return !i.Kind.IsCondition() && muchLarger(i.Count, last.Count)
+}
+
+func recoveryDue(incident *Incident, channel Channel, waits timing) time.Time {
+	last, ended := incident.Told[channel.ID], *incident.ResolvedAt
 	if channel.Target.Kind == notify.Alertmanager && last.At.After(ended) {
 		// The alert was sent only after it had ended. Resolved at once, it would end
 		// within Alertmanager's group_wait and reach nobody.
@@ -70,7 +106,7 @@ func recoveryDue(incident *Incident, channel Channel, last notification) time.Ti
 	}
 	if incident.Kind.IsCondition() {
 		// A flapping condition waits longer for its recovery message.
-		return ended.Add(min(time.Duration(incident.Count)*5*time.Second, flapWindow))
+		return ended.Add(min(time.Duration(incident.Count)*waits.recoveryWait, flapWindow))
 	}
 	return ended
 }
@@ -96,10 +132,11 @@ type dueMessage struct {
 }
 
 // due returns what a channel should get now: most severe first, then oldest.
-func (b snapshot) due(channel Channel, now time.Time) []dueMessage {
+func (b snapshot) due(channel Channel, now time.Time, waits timing) []dueMessage {
 	var messages []dueMessage
 	for _, incident := range b.incidents {
-		if news, due, owed := b.next(&incident, channel); owed && !incident.Closed && !due.After(now) {
+		news := b.owed(&incident, channel)
+		if news != "" && !incident.Closed && !b.dueAt(&incident, channel, news, waits).After(now) {
 			messages = append(messages, dueMessage{incident, news})
 		}
 	}

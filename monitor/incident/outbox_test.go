@@ -172,7 +172,7 @@ https://console.example/incidents/1`,
 				r.Report(Report{Kind: Delete, Evidence: Evidence{Keys: []string{fmt.Sprint("p:", i)}}})
 			}
 			time.Sleep(time.Second)
-			r.attribute(Delete, Caller{Addr: "10.0.0.7:5123", Name: "price-job"})
+			r.attribute(Delete, "", Caller{Addr: "10.0.0.7:5123", Name: "price-job"})
 			time.Sleep(time.Minute)
 		})
 		var got []string

@@ -13,9 +13,10 @@ import (
 // Report is what a source saw. Only Kind is required.
 type Report struct {
 	Kind Kind
-	// Scope tells conditions of one kind apart, such as by Redis node. Events of
-	// one kind always share an incident.
+	// Scope tells conditions of one kind apart, such as by Redis node.
 	Scope string
+	// Prefix tells events of one kind apart. Empty means Config.Prefix.
+	Prefix string
 	// Count is how many events the report stands for. Zero means one.
 	Count int64
 	// Age is how long ago the first event was, or the condition began.

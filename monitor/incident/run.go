@@ -2,8 +2,11 @@ package incident
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
+
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 // A backend stores incidents, and elects the leader.
@@ -19,7 +22,7 @@ type backend interface {
 }
 
 const (
-	pollEvery = time.Second
+	refreshTimeout = time.Second
 	// commitPause turns a burst into at most 20 commits a second.
 	commitPause   = 50 * time.Millisecond
 	commitTimeout = 2 * time.Second
@@ -30,8 +33,8 @@ const (
 // Run stores what is reported and sends what is owed, until ctx ends. Stop the
 // sources first: Run then commits what is left.
 func (d *Desk) Run(ctx context.Context) {
-	// Sending and leadership outlast ctx, so that the next leader finds all that
-	// this one sent in the notification log.
+	// Commits, sending and leadership outlast ctx, so that the next leader finds
+	// all that this one sent in the notification log.
 	detached := context.WithoutCancel(ctx)
 	leading, stopLeading := context.WithCancel(detached)
 	var campaign sync.WaitGroup
@@ -39,37 +42,18 @@ func (d *Desk) Run(ctx context.Context) {
 	defer campaign.Wait()
 	defer stopLeading()
 
-	poll := time.NewTicker(pollEvery)
-	defer poll.Stop()
-	var refreshed chan struct{}
-	for failing := false; ctx.Err() == nil; {
+	waits := d.config.timing()
+	rounds := loop.Loop{Name: "incidents", Every: waits.poll, Timeout: commitTimeout, Wake: d.wake, Log: d.config.Log}
+	rounds.Run(ctx, func(context.Context) error {
 		err := d.commit(detached)
-		if refreshed != nil {
-			close(refreshed)
-			refreshed = nil
-		}
-		if err != nil && !failing {
-			d.config.Log.Error("cannot store incidents: keeping them in memory", "error", err)
-		}
-		failing = err != nil
 		d.dispatch(leading, 0)
-
-		time.Sleep(commitPause)
-		wake := d.wake
-		if failing {
-			wake = nil
-		}
-		select {
-		case <-ctx.Done():
-		case <-wake:
-		case <-poll.C:
-		case refreshed = <-d.refresh:
-		}
-	}
+		_ = loop.Sleep(ctx, commitPause) // Run sees that ctx has ended
+		return err
+	})
 
 	// There may be no next leader, so first messages skip groupWait.
 	_ = d.commit(detached) // tried again below
-	d.dispatch(leading, groupWait)
+	d.dispatch(leading, waits.groupWait)
 	deadline := time.AfterFunc(shutdownGrace, stopLeading)
 	defer deadline.Stop()
 	d.dispatcher.sending.Wait()
@@ -80,16 +64,12 @@ func (d *Desk) Run(ctx context.Context) {
 
 // Refresh waits, briefly, until Active reflects all that the Store holds now.
 func (d *Desk) Refresh(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, pollEvery)
-	defer cancel()
 	done := make(chan struct{})
-	select {
-	case d.refresh <- done:
-	case <-ctx.Done():
-	}
+	d.update(func() { d.refreshing = append(d.refreshing, done) })
 	select {
 	case <-done:
 	case <-ctx.Done():
+	case <-time.After(refreshTimeout):
 	}
 }
 
@@ -97,14 +77,18 @@ func (d *Desk) commit(ctx context.Context) error {
 	d.mu.Lock()
 	d.renewConditions()
 	d.saving, d.pending = d.saving.then(d.pending), backlog{}
-	saving := d.saving
+	saving, refreshing := d.saving, d.refreshing
+	d.refreshing = nil
 	d.mu.Unlock()
+	for _, done := range refreshing {
+		defer close(done)
+	}
 
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
 	current, opened, err := d.backend.commit(ctx, saving, d.self)
 	if err != nil {
-		return err
+		return fmt.Errorf("incidents are only in memory: %w", err)
 	}
 	d.mu.Lock()
 	d.committed, d.saving = current, backlog{}

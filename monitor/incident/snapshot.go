@@ -45,7 +45,7 @@ func (b *snapshot) record(o observation, from instance) {
 	}
 	if o.count > 0 {
 		opened := Incident{
-			Kind: o.kind, Scope: o.scope, FirstAt: o.first,
+			Kind: o.kind, Scope: o.scope, Prefix: o.prefix, FirstAt: o.first,
 			Witnesses: map[string]tally{}, Told: map[int64]notification{},
 		}
 		opened.merge(o, from)
@@ -72,10 +72,7 @@ func (b snapshot) advance(incident *Incident, now time.Time) {
 		return
 	}
 	incident.Closed = now.Sub(*incident.ResolvedAt) > GiveUpAfter ||
-		!slices.ContainsFunc(b.channels, func(channel Channel) bool {
-			_, _, owed := b.next(incident, channel)
-			return owed
-		})
+		!slices.ContainsFunc(b.channels, func(channel Channel) bool { return b.owed(incident, channel) != "" })
 }
 
 // active returns the incidents that are not resolved: most severe first, then latest.

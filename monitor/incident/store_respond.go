@@ -14,14 +14,14 @@ import (
 )
 
 // Acknowledge records that actor has seen an incident as it stands. That stops
-// its updates; its recovery is still announced.
+// its updates, unless it grows much larger. Its recovery is still announced.
 func (s *Store) Acknowledge(ctx context.Context, id int64, actor string) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
 		incident, err := getIncident(tx, id)
 		if err != nil || !incident.Unseen() {
 			return err
 		}
-		change := Incident{AcknowledgedAt: new(s.db.Now()), AcknowledgedBy: actor}
+		change := Incident{AcknowledgedAt: new(s.db.Now()), AcknowledgedBy: actor, AcknowledgedCount: incident.Count}
 		return respond(tx, id, actor, change, "Acknowledged incident %s")
 	})
 }

@@ -2,11 +2,13 @@ package incident
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/watch"
 )
@@ -26,6 +28,7 @@ type Tracer struct {
 	desk    *Desk
 	watcher *watch.Watcher
 	jobs    chan traceJob
+	wake    loop.Signal
 }
 
 type traceJob struct {
@@ -35,7 +38,7 @@ type traceJob struct {
 
 // NewTracer returns a Tracer. Traces run only while Run does.
 func NewTracer(store *Store, desk *Desk, watcher *watch.Watcher) *Tracer {
-	return &Tracer{store: store, desk: desk, watcher: watcher, jobs: make(chan traceJob, 1)}
+	return &Tracer{store: store, desk: desk, watcher: watcher, jobs: make(chan traceJob, 1), wake: loop.NewSignal()}
 }
 
 // Traceable reports whether a trace could tell more about the incident. Redis
@@ -73,6 +76,7 @@ func (t *Tracer) Start(ctx context.Context, id int64, length time.Duration, acto
 	}
 	select {
 	case t.jobs <- job:
+		t.wake.Send()
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -81,24 +85,29 @@ func (t *Tracer) Start(ctx context.Context, id int64, length time.Duration, acto
 
 // Run carries out the traces that are started, until ctx ends.
 func (t *Tracer) Run(ctx context.Context) {
-	for {
+	rounds := loop.Loop{Name: "trace", Every: time.Second, Timeout: watch.MaxTrace + 2*commitTimeout, Wake: t.wake, Log: t.desk.config.Log}
+	rounds.Run(ctx, func(ctx context.Context) error {
 		select {
-		case <-ctx.Done():
-			return
 		case job := <-t.jobs:
-			if err := t.watcher.Trace(ctx, job.trace.EndsAt.Sub(t.store.db.Now()), t.desk.Observe); err != nil {
-				t.recordFailure(ctx, job, err)
-			}
+			return t.trace(ctx, job)
+		default:
+			return nil
 		}
-	}
+	})
 }
 
-func (t *Tracer) recordFailure(ctx context.Context, job traceJob, failure error) {
+// trace records a failure on the incident, and returns an error only if it cannot.
+func (t *Tracer) trace(ctx context.Context, job traceJob) error {
+	failure := t.watcher.Trace(ctx, job.trace.EndsAt.Sub(t.store.db.Now()), t.desk.Observe)
+	if failure == nil {
+		return nil
+	}
 	job.trace.EndsAt, job.trace.Error = t.store.db.Now(), printable(failure.Error())
 	err := t.store.write(ctx, func(tx *gorm.DB) error {
 		return tx.Model(&Incident{ID: job.incidentID}).Updates(Incident{Trace: job.trace}).Error
 	})
 	if err != nil {
-		t.desk.config.Log.Error("cannot record that a trace failed", "failure", failure, "error", err)
+		return fmt.Errorf("record that a trace failed (%w): %w", failure, err)
 	}
+	return nil
 }

@@ -46,7 +46,7 @@ func play(ctx context.Context, script string) string {
 	}
 	var detector outage.Detector
 	desk := incident.NewMemoryDesk(nil, incident.Config{Log: slog.New(slog.DiscardHandler)})
-	go detector.Run(ctx, ping, desk)
+	time.AfterFunc(time.Second, func() { detector.Run(ctx, ping, desk) })
 
 	var seen strings.Builder
 	for _, second := range script {

@@ -112,8 +112,8 @@ func TestATraceNamesTheCallerForCertain(t *testing.T) {
 		return []watch.Caller{{Known: true, User: "default", Addr: addrOf(t, rogue), Name: "repricer", Command: command}}
 	}
 	want := []watch.Finding{
-		{Kind: watch.Delete, Cause: "del", Node: server.Addr, Keys: []string{oddKey}, Callers: caller("del")},
-		{Kind: watch.Tamper, Cause: "persist", Node: server.Addr, Keys: []string{prefix + "1"}, Callers: caller("persist")},
+		{Kind: watch.Delete, Cause: "del", Node: server.Addr, Prefix: prefix, Keys: []string{oddKey}, Callers: caller("del")},
+		{Kind: watch.Tamper, Cause: "persist", Node: server.Addr, Prefix: prefix, Keys: []string{prefix + "1"}, Callers: caller("persist")},
 		{Kind: watch.Flush, Cause: "flushdb", Node: server.Addr, Callers: caller("flushdb")},
 	}
 	if diff := cmp.Diff(want, traced.all(), cmp.Comparer(func(_, _ time.Time) bool { return true })); diff != "" {

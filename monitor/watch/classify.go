@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// classify returns what a traced command does to the watched keys, if anything.
-func (w *Watcher) classify(c command) (Finding, bool) {
+// classify returns what a traced command does to the keys under a prefix, if anything.
+func (w *Watcher) classify(c command, prefix string) (Finding, bool) {
 	write, writes := writeNamed(c.name)
 	db := w.config.Redis.DB
 	finding := Finding{Kind: write.kind, Cause: c.name}
@@ -25,8 +25,8 @@ func (w *Watcher) classify(c command) (Finding, bool) {
 
 	args := c.args()
 	for _, key := range write.targets(args) {
-		if strings.HasPrefix(key, w.config.Prefix) && len(finding.Keys) < MaxKeys {
-			finding.Keys = append(finding.Keys, key)
+		if under, watched := w.prefixes.of(key); watched && under == prefix && len(finding.Keys) < MaxKeys {
+			finding.Prefix, finding.Keys = prefix, append(finding.Keys, key)
 		}
 	}
 	if finding.Keys == nil {

@@ -17,6 +17,8 @@ const (
 	maxUnmeasured = 20_000
 	scanStep      = 2000
 	sweepInterval = time.Minute
+	// missingTTL is what go-redis gives as the PTTL of a key that does not exist.
+	missingTTL time.Duration = -2
 )
 
 // deadlines remembers, for each key, a time before which it cannot expire by
@@ -32,9 +34,9 @@ type deadlines struct {
 	// than the events handled so far, whose "expired" would then look early.
 	measured map[string]time.Time
 
-	// The keys from before the subscription are scanned for, once.
+	// The keys from before the subscription are scanned for once, a prefix at a time.
 	cursor  uint64
-	scanned bool
+	scanned int // how many prefixes are done
 }
 
 func newDeadlines() *deadlines {
@@ -92,7 +94,7 @@ func (d *deadlines) confirm() {
 // also makes Redis announce any of them that has already expired.
 func (s *session) measureTTLs(ctx context.Context) error {
 	d := s.deadlines
-	if !d.scanned && len(d.unmeasured) < maxUnmeasured {
+	if d.scanned < len(s.prefixes) && len(d.unmeasured) < maxUnmeasured {
 		if err := s.optionally("SCAN", func() error { return s.scan(ctx) }); err != nil {
 			return err
 		}
@@ -118,11 +120,13 @@ func (s *session) measureTTLs(ctx context.Context) error {
 
 func (s *session) scan(ctx context.Context) error {
 	d := s.deadlines
-	keys, cursor, err := s.client.Scan(ctx, d.cursor, Pattern(s.config.Prefix), scanStep).Result()
+	keys, cursor, err := s.client.Scan(ctx, d.cursor, Pattern(s.prefixes[d.scanned]), scanStep).Result()
 	if err != nil {
 		return err
 	}
-	d.cursor, d.scanned = cursor, cursor == 0
+	if d.cursor = cursor; cursor == 0 {
+		d.scanned++
+	}
 	for _, key := range keys {
 		if !strings.HasPrefix(key, CanaryPrefix) {
 			d.unmeasured[key] = struct{}{}

@@ -53,10 +53,13 @@ func (s *session) readDenials(ctx context.Context) error {
 			if attempts <= 0 && at.After(before.at.Add(10*time.Millisecond)) {
 				attempts = e.Count // its older entries have left the log
 			}
-			if !done[d] && attempts > 0 && s.targetsWatchedKeys(ctx, e) {
-				findings = s.addDenial(findings, e, at, int(attempts))
+			isNew := !done[d] && attempts > 0
+			if done[d] = true; !isNew {
+				continue
 			}
-			done[d] = true
+			if prefix, watched := s.targetOf(ctx, e); watched {
+				findings = s.addDenial(findings, e, prefix, at, int(attempts))
+			}
 		}
 		for _, f := range findings {
 			s.report(f)
@@ -65,49 +68,58 @@ func (s *session) readDenials(ctx context.Context) error {
 	})
 }
 
-// addDenial keeps one finding for each caller and command.
-func (s *session) addDenial(findings []Finding, e *redis.ACLLogEntry, at time.Time, attempts int) []Finding {
+// addDenial keeps one finding for each caller, command and prefix.
+func (s *session) addDenial(findings []Finding, e *redis.ACLLogEntry, prefix string, at time.Time, attempts int) []Finding {
 	caller := Caller{Known: true, User: e.Username, Addr: e.ClientInfo.Addr, Name: e.ClientInfo.Name, Command: e.ClientInfo.LastCmd}
 	key := e.Object
 	if e.Reason == "command" {
 		caller.Command, key = strings.ToLower(e.Object), ""
 	}
-	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Callers[0] == caller })
+	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Callers[0] == caller && f.Prefix == prefix })
 	if i < 0 {
 		i = len(findings)
-		findings = append(findings, Finding{Kind: Blocked, Cause: caller.Command, Node: s.addr, At: at, Callers: []Caller{caller}})
+		findings = append(findings, Finding{Kind: Blocked, Cause: caller.Command, Node: s.addr, Prefix: prefix, At: at, Callers: []Caller{caller}})
 	}
 	findings[i].add(key)
 	findings[i].Count += attempts - 1
 	return findings
 }
 
-// targetsWatchedKeys reports whether a refused command could have changed a watched key.
-func (s *session) targetsWatchedKeys(ctx context.Context, e *redis.ACLLogEntry) bool {
+// targetOf reports whether a refused command could have changed a watched key,
+// and under which prefix.
+func (s *session) targetOf(ctx context.Context, e *redis.ACLLogEntry) (prefix string, watched bool) {
 	e.ClientInfo = cmp.Or(e.ClientInfo, &redis.ClientInfo{})
 	sameDB := e.ClientInfo.DB == s.config.Redis.DB
 	switch e.Reason {
 	case "key":
 		_, writes := writeNamed(e.ClientInfo.LastCmd)
-		return sameDB && strings.HasPrefix(e.Object, s.config.Prefix) && (writes || runsOthers(e.ClientInfo.LastCmd))
+		prefix, watched = s.prefixes.of(e.Object)
+		return prefix, watched && sameDB && (writes || runsOthers(e.ClientInfo.LastCmd))
 	case "command":
 		command := strings.ToLower(e.Object)
 		w, writes := writeNamed(command)
 		if w.kind == Flush {
-			return sameDB || command != "flushdb"
+			return "", sameDB || command != "flushdb"
 		}
-		return writes && sameDB && e.ClientInfo.Name != watcherName(s.config.Redis) && s.canReach(ctx, e.Username)
+		if writes && sameDB && e.ClientInfo.Name != watcherName(s.config.Redis) {
+			return s.reachableBy(ctx, e.Username)
+		}
 	}
-	return false
+	return "", false
 }
 
-// canReach reports whether the watched keys may be among a user's. When it is
-// the command that is refused, Redis does not record the key.
-func (s *session) canReach(ctx context.Context, user string) bool {
-	var verdict string
-	_ = s.optionally("ACL DRYRUN", func() (err error) { // in doubt, report it
-		verdict, err = s.client.ACLDryRun(ctx, user, "GET", s.config.Prefix+"1").Result()
-		return err
-	})
-	return !strings.HasSuffix(verdict, " key")
+// reachableBy returns the first prefix whose keys may be among a user's. When it
+// is the command that is refused, Redis does not record the key.
+func (s *session) reachableBy(ctx context.Context, user string) (string, bool) {
+	for _, prefix := range s.prefixes {
+		var verdict string
+		_ = s.optionally("ACL DRYRUN", func() (err error) { // in doubt, report it
+			verdict, err = s.client.ACLDryRun(ctx, user, "GET", prefix+"1").Result()
+			return err
+		})
+		if !strings.HasSuffix(verdict, " key") {
+			return prefix, true
+		}
+	}
+	return "", false
 }

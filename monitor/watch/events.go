@@ -103,10 +103,13 @@ func (s *session) reportCandidates(ctx context.Context) error {
 
 	var findings []Finding
 	for _, c := range candidates {
-		i := slices.IndexFunc(findings, func(f Finding) bool { return f.Kind == c.kind && f.Cause == c.cause })
+		prefix, _ := s.prefixes.of(c.key)
+		i := slices.IndexFunc(findings, func(f Finding) bool { return f.Kind == c.kind && f.Cause == c.cause && f.Prefix == prefix })
 		if i < 0 {
 			i = len(findings)
-			findings = append(findings, Finding{Kind: c.kind, Cause: c.cause, Node: s.addr, At: c.at, Callers: s.suspects(clients, c.kind)})
+			findings = append(findings, Finding{
+				Kind: c.kind, Cause: c.cause, Node: s.addr, Prefix: prefix, At: c.at, Callers: s.suspects(clients, c.kind),
+			})
 		}
 		findings[i].add(c.key)
 	}

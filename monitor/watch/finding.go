@@ -48,6 +48,9 @@ type Finding struct {
 	// Node is the primary's address. Both findings of a blind period name the
 	// same one, even if another has taken over in between.
 	Node string `json:"node"`
+	// Prefix is the watched prefix that Keys begin with. It is empty for what
+	// concerns every key: a Blind, and a flush or an attempt at one.
+	Prefix string `json:"prefix,omitempty"`
 	// At is when it was seen; for a Blind, the last time that the watcher could see.
 	At time.Time `json:"at"`
 	// Count is how many times it happened.

@@ -15,6 +15,7 @@ const refusalPause = 2 * time.Second
 // outlive a lost connection.
 type nodeWatcher struct {
 	config   *Config
+	prefixes prefixes
 	addr     string
 	slots    atomic.Pointer[slots]
 	coverage *coverage
@@ -28,9 +29,9 @@ type nodeWatcher struct {
 	stopped chan struct{}
 }
 
-func startNodeWatcher(ctx context.Context, config *Config, primary Primary, coverage *coverage, report func(Finding)) *nodeWatcher {
+func (w *Watcher) startNodeWatcher(ctx context.Context, primary Primary, coverage *coverage, report func(Finding)) *nodeWatcher {
 	n := &nodeWatcher{
-		config: config, addr: primary.Addr, coverage: coverage, report: report,
+		config: &w.config, prefixes: w.prefixes, addr: primary.Addr, coverage: coverage, report: report,
 		canary: newCanary(primary.slots), stopped: make(chan struct{}),
 	}
 	n.slots.Store(&primary.slots)

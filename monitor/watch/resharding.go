@@ -53,8 +53,7 @@ func (s *session) dropResharding(ctx context.Context, candidates []candidate) ([
 		}
 		// A key that is on neither node was deleted, unless it may have expired
 		// since it moved.
-		const missing = -2
-		return ttl.Val() != missing || !time.Now().Before(c.deadline)
+		return ttl.Val() != missingTTL || !time.Now().Before(c.deadline)
 	}), nil
 }
 

@@ -93,7 +93,7 @@ func (s *session) subscribe(ctx context.Context) error {
 	if err := s.inspect(ctx); err != nil {
 		return err
 	}
-	if err := s.subscription.PSubscribe(ctx, Channels(s.config.Redis.DB, s.config.Prefix)...); err != nil {
+	if err := s.subscription.PSubscribe(ctx, s.prefixes.channels(s.config.Redis.DB)...); err != nil {
 		return err
 	}
 	_, err := s.subscription.ReceiveTimeout(ctx, silenceTimeout)

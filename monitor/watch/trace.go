@@ -64,24 +64,27 @@ func (w *Watcher) traceNode(ctx context.Context, addr string, report func(Findin
 
 	type action struct {
 		Caller
-		kind Kind
+		kind   Kind
+		prefix string
 	}
 	seen := map[action]bool{}
 	return monitor(ctx, client.Options(), func(c command) {
-		finding, harmful := w.classify(c)
-		caller := Caller{Known: true, Addr: c.addr, Command: c.name}
-		done := action{caller, finding.Kind}
-		if !harmful || seen[done] || len(seen) == maxTraced {
-			return
-		}
-		seen[done] = true
+		for _, prefix := range w.prefixes {
+			finding, harmful := w.classify(c, prefix)
+			caller := Caller{Known: true, Addr: c.addr, Command: c.name}
+			done := action{caller, finding.Kind, finding.Prefix}
+			if !harmful || seen[done] || len(seen) == maxTraced {
+				continue
+			}
+			seen[done] = true
 
-		if !caller.identify(clients) {
-			clients = parseClients(client.ClientList(ctx).Val())
-			caller.identify(clients)
+			if !caller.identify(clients) {
+				clients = parseClients(client.ClientList(ctx).Val())
+				caller.identify(clients)
+			}
+			finding.Node, finding.At, finding.Callers = addr, time.Now(), []Caller{caller}
+			report(finding)
 		}
-		finding.Node, finding.At, finding.Callers = addr, time.Now(), []Caller{caller}
-		report(finding)
 	})
 }
 

@@ -52,22 +52,27 @@ type Config struct {
 
 func (c *Config) topologyInterval() time.Duration { return 4 * c.ProbeInterval }
 
-// A Watcher watches one prefix.
+// A Watcher watches the keys under one prefix, or several.
 type Watcher struct {
-	config  Config
-	tracing sync.Mutex
+	config   Config
+	prefixes prefixes
+	tracing  sync.Mutex
 
 	mu        sync.Mutex
 	coverages []*coverage
 }
 
 // New returns a Watcher. It connects when Run or Trace is called.
-func New(config Config) *Watcher {
+func New(config Config) *Watcher { return NewWithPrefixes(config) }
+
+// NewWithPrefixes returns a Watcher of config.Prefix and of more prefixes, on
+// the same connections. A key under several belongs to the longest.
+func NewWithPrefixes(config Config, more ...string) *Watcher {
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	if config.ProbeInterval <= 0 {
 		config.ProbeInterval = defaultProbeInterval
 	}
-	return &Watcher{config: config}
+	return &Watcher{config: config, prefixes: newPrefixes(config.Prefix, more)}
 }
 
 // Run watches until ctx ends, through any failure of Redis. It calls report for
@@ -127,7 +132,7 @@ func (w *Watcher) follow(ctx context.Context, before []*nodeWatcher, primaries [
 			coverage.failOver(primary.Addr, time.Now().Add(-w.config.topologyInterval()))
 			retired = slices.Delete(retired, i, i+1)
 		}
-		kept = append(kept, startNodeWatcher(ctx, &w.config, primary, coverage, report))
+		kept = append(kept, w.startNodeWatcher(ctx, primary, coverage, report))
 	}
 	for _, n := range retired { // resharding has emptied them
 		n.coverage.end()

@@ -2,13 +2,13 @@ package cache
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/views/change"
 	"github.com/shelflife/shelflife/views/ui"
 )
 
@@ -21,6 +21,11 @@ type Keys struct {
 	Lifetimes    cachesvc.Lifetimes
 	// RedisError is why there is nothing to show.
 	RedisError string
+	// Search, if set, chose the rows; MoreMatches, if it found more than these.
+	Search      string
+	MoreMatches bool
+	// OtherTeams adds the tab of other teams' keys.
+	OtherTeams bool
 }
 
 // Key is an entry beside its stored product.
@@ -36,17 +41,16 @@ type Sample struct {
 	Whole bool
 }
 
-func pageURL(cursor string) string {
-	if cursor == "" {
-		return "/cache"
-	}
-	return "/cache?cursor=" + url.QueryEscape(cursor)
+func (k Keys) url(cursor string) string {
+	return change.Address{Path: "/cache"}.With("q", k.Search, "cursor", cursor)
 }
 
 func (k Key) state() (ui.Tone, i18n.Text) {
 	switch {
 	case k.Unusable:
 		return ui.Bad, "Unusable: the next read replaces it"
+	case !k.Cached:
+		return ui.Neutral, "Not cached"
 	case k.Version < k.Product.Version:
 		return ui.Warn, "Older than stored"
 	case k.Version > k.Product.Version:

@@ -35,6 +35,10 @@ func headline(ctx context.Context, i incident.Incident) string {
 	return i.Headline(ui.ViewerOf(ctx).Printer)
 }
 
+func plainHeadline(ctx context.Context, i incident.Incident) string {
+	return i.PlainHeadline(ui.ViewerOf(ctx).Printer)
+}
+
 func shortName(caller incident.Caller) string { return cmp.Or(caller.Name, caller.Addr, caller.User) }
 
 // version tells one state of a live part from another, so that polling swaps
@@ -162,7 +166,7 @@ func RogueButton() templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Play the rogue caller"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/incidents/shared.templ`, Line: 76, Col: 40}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/incidents/shared.templ`, Line: 80, Col: 40}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {

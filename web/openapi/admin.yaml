@@ -393,6 +393,7 @@ components:
         id: {$ref: "#/components/schemas/ID"}
         kind: {$ref: "#/components/schemas/IncidentKind"}
         scope: {type: string}
+        prefix: {type: string, description: What the keys concerned begin with. Absent if it concerns all keys.}
         severity: {type: string, enum: [info, warning, critical]}
         state: {$ref: "#/components/schemas/IncidentState"}
         count: {type: integer, format: int64}

@@ -23,6 +23,9 @@ import (
 // IncidentFlags are flags of `shelflife serve`.
 type IncidentFlags struct {
 	Deployment string `placeholder:"NAME" help:"Names this installation in every message; the same on all instances. Without it, the database's name."`
+	// AlertTick, which only tests set, shortens the waits of the watcher, the
+	// outage checks and the messages. Zero means a second.
+	AlertTick time.Duration `kong:"-"`
 }
 
 // alerting records incidents and tells people of them.
@@ -48,6 +51,8 @@ func startAlerting(ctx context.Context, life *lifecycle, config Config, deps ale
 	store := incident.NewStore(deps.db)
 	desk := incident.NewDesk(store, deps.leases, electInRedis(deps.redis.client, config.KeyPrefix), incident.Config{
 		Deployment:   config.deployment(),
+		Prefix:       config.KeyPrefix,
+		PollEvery:    config.AlertTick,
 		ConsoleURL:   deps.consoleURL,
 		Translations: deps.translations,
 		Zone:         func() *time.Location { return deps.settings.Current().Location() },
@@ -59,8 +64,9 @@ func startAlerting(ctx context.Context, life *lifecycle, config Config, deps ale
 	life.background(desk.Run)
 	desk.Refresh(ctx) // so that the first page has its banner
 
-	outages := &outage.Detector{}
+	outages := &outage.Detector{Every: config.AlertTick, Log: life.log}
 	life.background(func(ctx context.Context) { outages.Run(ctx, deps.db.Pool().PingContext, desk) })
+	life.background(func(ctx context.Context) { outages.RunCheck(ctx, incident.ScopeRedis, deps.redis.ping, desk) })
 	retain(life, deps.db, "incidents", config.KeepIncidents, store.Prune)
 	retain(life, deps.db, "deliveries", config.KeepDeliveries, store.PruneDeliveries)
 	return alerting{store: store, desk: desk, outages: outages}

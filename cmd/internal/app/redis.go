@@ -31,6 +31,14 @@ type cacheServer struct {
 	embedded *embedredis.Server
 }
 
+// ping fails unless every primary answers.
+func (s cacheServer) ping(ctx context.Context) error {
+	if cluster, ok := s.client.(*redis.ClusterClient); ok {
+		return cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return node.Ping(ctx).Err() })
+	}
+	return s.client.Ping(ctx).Err()
+}
+
 func openRedis(ctx context.Context, life *lifecycle, flags RedisFlags) (server cacheServer, err error) {
 	if server.url = flags.Redis; server.url == "" {
 		if server.embedded, err = embedredis.Start(flags.EmbeddedRedisAddr); err != nil {

@@ -97,7 +97,7 @@ func (a *App) mountMonitoringPages(router *console.Router) {
 			ProductURL: a.sampleURL(), DeleteCommand: a.sampleDelete(),
 		},
 	}.Mount(router)
-	cache.Pages{Cache: a.cache.Cache, Products: a.catalog.products}.Mount(router)
+	cache.Pages{Cache: a.cache.Cache, Keys: a.cache.Cache, Watcher: a.watcher, Products: a.catalog.products}.Mount(router)
 
 	pages := incidents.Pages{
 		Store: a.alerts.store, Desk: a.alerts.desk, Tracer: a.alerts.tracer, Products: a.catalog.products,

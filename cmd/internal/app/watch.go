@@ -26,6 +26,7 @@ const shortestTTL = time.Second
 type WatchFlags struct {
 	Watch      bool   `default:"true" negatable:"" help:"Watch for keys that leave early. Turn it off where a managed Redis allows no watching; the console then says so."`
 	WatchRedis string `placeholder:"URL" help:"The same Redis as --redis, with the watcher's own account."`
+	WatchPrefixFlag
 	EnableNotificationsFlag
 }
 
@@ -57,7 +58,13 @@ func (f WatchFlags) accounts(serviceURL string) (service, watcher *redis.Univers
 func startWatcher(
 	life *lifecycle, config Config, redis cacheServer, registry *prometheus.Registry, desk *incident.Desk, publisher *publish.Publisher,
 ) (*watch.Watcher, error) {
-	if !config.Watch {
+	others, err := config.WatchedPrefixes()
+	switch {
+	case err != nil:
+		return nil, err
+	case !config.Watch && len(others) > 0:
+		return nil, errors.New("--watch-prefix needs the watcher, which --no-watch switches off")
+	case !config.Watch:
 		return nil, nil
 	}
 	url := redis.url
@@ -69,10 +76,10 @@ func startWatcher(
 		return nil, err
 	}
 
-	watcher := watch.New(watch.Config{
-		Redis: options, Prefix: config.KeyPrefix, MinTTL: shortestTTL,
+	watcher := watch.NewWithPrefixes(watch.Config{
+		Redis: options, Prefix: config.KeyPrefix, MinTTL: shortestTTL, ProbeInterval: config.AlertTick / 4,
 		EnableNotifications: config.EnableNotifications, Log: life.log,
-	})
+	}, others...)
 	counters := metrics.NewWatcher(registry, watcher)
 	life.background(func(ctx context.Context) {
 		watcher.Run(ctx, func(finding watch.Finding) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -28,32 +29,33 @@ const maxScrapers = 100
 
 // WatchAloneConfig is the flags of `shelflife watch`.
 type WatchAloneConfig struct {
-	Redis string `required:"" placeholder:"URL" help:"Redis or Valkey, as for serve, with the watcher's account."`
-	KeyPrefixFlag
-	MinTTL time.Duration `name:"min-ttl" default:"1s" help:"The shortest TTL that the keys' owner sets. A key that expires sooner is reported."`
+	Redis     string        `required:"" placeholder:"URL" help:"Redis or Valkey, as for serve, with the watcher's account."`
+	KeyPrefix []string      `sep:"none" default:"product:detail:" placeholder:"PREFIX" help:"What the name of every watched key begins with; may be repeated. Without it, product:detail:."`
+	MinTTL    time.Duration `name:"min-ttl" default:"1s" help:"The shortest TTL that the keys' owner sets. A key that expires sooner is reported."`
 	EnableNotificationsFlag
 	Trace       time.Duration `placeholder:"DURATION" help:"Also name callers for certain, for this long from the start, 1m at most. It uses MONITOR, which slows a busy Redis severely."`
 	MetricsAddr string        `placeholder:"HOST:PORT" help:"Serve /metrics, /healthz and /readyz here."`
 	Notify      []string      `sep:"none" placeholder:"KIND=URL" help:"Send alerts there; may be repeated. KIND is webhook, alertmanager, slack, dingtalk, feishu, wecom or email. Options follow a #, as in slack=URL#min=critical&lang=zh."`
-	Deployment  string        `placeholder:"NAME" help:"Names this watcher in every message. Without it, the key prefix."`
+	Deployment  string        `placeholder:"NAME" help:"Names this watcher in every message. Without it, the key prefixes."`
 }
 
 // WatchAlone runs a watcher with no catalogue and no database until ctx ends,
 // and writes each finding to out as a line of JSON.
 func WatchAlone(ctx context.Context, config WatchAloneConfig, out io.Writer, log *slog.Logger) error {
-	if err := config.validate(); err != nil {
+	prefixes, err := readPrefixes("--key-prefix", config.KeyPrefix)
+	if err = cmp.Or(err, config.validate()); err != nil {
 		return err
 	}
 	options, err := redisconn.Parse(config.Redis)
 	if err != nil {
 		return fmt.Errorf("--redis: %w", err)
 	}
-	watcher := watch.New(watch.Config{
-		Redis: options, Prefix: config.KeyPrefix, MinTTL: config.MinTTL, EnableNotifications: config.EnableNotifications, Log: log,
-	})
+	watcher := watch.NewWithPrefixes(watch.Config{
+		Redis: options, Prefix: prefixes[0], MinTTL: config.MinTTL, EnableNotifications: config.EnableNotifications, Log: log,
+	}, prefixes[1:]...)
 	registry := prometheus.NewRegistry()
 	counters := metrics.NewWatcher(registry, watcher)
-	desk, err := config.newDesk(registry, log)
+	desk, err := config.newDesk(watcher.Prefixes(), registry, log)
 	if err != nil {
 		return err
 	}
@@ -93,7 +95,7 @@ func WatchAlone(ctx context.Context, config WatchAloneConfig, out io.Writer, log
 			}
 		})
 	}
-	log.Info("watching", "redis", redisconn.Describe(options), "prefix", config.KeyPrefix)
+	log.Info("watching", "redis", redisconn.Describe(options), "prefix", strings.Join(prefixes, " "))
 
 	select {
 	case <-ctx.Done():
@@ -105,7 +107,7 @@ func WatchAlone(ctx context.Context, config WatchAloneConfig, out io.Writer, log
 
 func (c WatchAloneConfig) validate() error {
 	switch {
-	case c.KeyPrefix == "":
+	case len(c.KeyPrefix) == 0:
 		return errors.New("--key-prefix cannot be empty")
 	case c.MinTTL < 0:
 		return errors.New("--min-ttl cannot be negative")
@@ -115,7 +117,7 @@ func (c WatchAloneConfig) validate() error {
 	return nil
 }
 
-func (c WatchAloneConfig) newDesk(registry *prometheus.Registry, log *slog.Logger) (*incident.Desk, error) {
+func (c WatchAloneConfig) newDesk(prefixes []string, registry *prometheus.Registry, log *slog.Logger) (*incident.Desk, error) {
 	var channels []incident.Channel
 	for i, spec := range c.Notify {
 		channel, err := incident.ParseChannel(spec)
@@ -129,10 +131,14 @@ func (c WatchAloneConfig) newDesk(registry *prometheus.Registry, log *slog.Logge
 		return nil, err
 	}
 	counters := metrics.NewIncidents(registry)
-	desk := incident.NewMemoryDesk(channels, incident.Config{
-		Deployment: cmp.Or(c.Deployment, c.KeyPrefix), Translations: translations, Log: log,
+	config := incident.Config{
+		Deployment: cmp.Or(c.Deployment, strings.Join(prefixes, " ")), Translations: translations, Log: log,
 		OnOpened: counters.Opened, OnDelivery: counters.Delivered,
-	})
+	}
+	if len(prefixes) == 1 {
+		config.Prefix = prefixes[0] // among several, each is named in its headlines
+	}
+	desk := incident.NewMemoryDesk(channels, config)
 	counters.Watch(desk)
 	return desk, nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -31,6 +32,8 @@ type Site struct {
 	TeamURL string
 	// Flags point an instance at the site.
 	Flags []string
+	// AlertTick, if set, stands for a second in the waits of alerting.
+	AlertTick time.Duration
 
 	t testing.TB
 }
@@ -106,6 +109,7 @@ func (s *Site) Start(flags ...string) *Instance {
 	testserver.Must(s.t, err)
 	_, err = parser.Parse(s.ServeFlags(flags...))
 	testserver.Must(s.t, err)
+	config.AlertTick = s.AlertTick
 
 	running, err := app.Start(s.t.Context(), config, testserver.Logger(s.t))
 	testserver.Must(s.t, err)

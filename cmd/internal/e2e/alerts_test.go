@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/redis/go-redis/v9"
@@ -32,6 +34,12 @@ func startWatched(t testing.TB, site *apptest.Site, flags ...string) *apptest.In
 	return instance
 }
 
+// quickly makes alerts on a site come four times as fast.
+func quickly(site *apptest.Site) *apptest.Site {
+	site.AlertTick = 250 * time.Millisecond
+	return site
+}
+
 func redisClientNamed(t testing.TB, address, name string) *redis.Client {
 	t.Helper()
 	options, err := redis.ParseURL(address)
@@ -50,6 +58,14 @@ func addSlack(t testing.TB, instance *apptest.Instance) *notifytest.Receiver {
 		"kind": {"slack"}, "name": {"On call"}, "url": {receiver.Target.URL}, "min_severity": {"warning"}, "lang": {"en"},
 	}).Want(http.StatusSeeOther)
 	return receiver
+}
+
+func wantMessage(t testing.TB, message notifytest.Message, status string, parts ...string) {
+	t.Helper()
+	missing := func(part string) bool { return !strings.Contains(message.Text, part) }
+	if !strings.HasPrefix(message.Text, status) || slices.ContainsFunc(parts, missing) {
+		t.Errorf("want %s with %q, got:\n%s", status, parts, message.Text)
+	}
 }
 
 // awaitIncident waits until the admin API lists an incident that is as wanted.
@@ -84,8 +100,8 @@ func TestTenThousandDeletesReachThePersonOnCallOnce(t *testing.T) {
 	receiver.Await(t, 1)
 	testserver.Eventually(t, "both instances to have counted", func() bool {
 		found, err := first.Incidents().Get(t.Context(), id)
-		for _, account := range found.Witnesses {
-			if account.Count < 10_000 {
+		for _, tally := range found.Witnesses {
+			if tally.Count < 10_000 {
 				return false
 			}
 		}
@@ -118,7 +134,7 @@ func TestADatabaseOutageIsAnnouncedOnceByTwoInstances(t *testing.T) {
 	testserver.Must(t, err)
 	network := testserver.StartProxy(t, address.Host)
 	address.Host = network.Addr
-	site := apptest.ProductionOn(t, address.String())
+	site := quickly(apptest.ProductionOn(t, address.String()))
 	first := site.Start()
 	receiver, api := addSlack(t, first), first.Machine(access.Viewer)
 	site.Start()
@@ -127,11 +143,8 @@ func TestADatabaseOutageIsAnnouncedOnceByTwoInstances(t *testing.T) {
 	receiver.Await(t, 1)
 	network.Mend(t)
 	messages := receiver.Await(t, 2)
-	for i, status := range []string{"[Critical]", "[Recovered]"} {
-		if got := messages[i].Text; !strings.HasPrefix(got, status) || !strings.Contains(got, "The database does not answer") {
-			t.Errorf("message %d is not %s:\n%s", i, status, got)
-		}
-	}
+	wantMessage(t, messages[0], "[Critical]", "The database does not answer")
+	wantMessage(t, messages[1], "[Recovered]", "The database did not answer")
 	if found := awaitIncident(t, api, "kind=unavailable", func(s incident.Summary) bool { return s.State == incident.Resolved }); len(found) != 1 {
 		t.Errorf("the API lists %+v", found)
 	}
@@ -139,7 +152,7 @@ func TestADatabaseOutageIsAnnouncedOnceByTwoInstances(t *testing.T) {
 
 func TestSustainedRefusalsAreAnIncident(t *testing.T) {
 	t.Parallel()
-	instance := apptest.Embedded(t).Seed(1).Start()
+	instance := quickly(apptest.Embedded(t)).Seed(1).Start()
 	api := instance.Machine(access.Viewer)
 	testserver.Must(t, instance.DB().Exec("ALTER TABLE shelflife_products RENAME TO elsewhere").Error)
 	testserver.Eventually(t, "an incident", func() bool {
@@ -150,7 +163,7 @@ func TestSustainedRefusalsAreAnIncident(t *testing.T) {
 
 func TestABlockedCallerIsKnown(t *testing.T) {
 	t.Parallel()
-	site := apptest.Production(t)
+	site := quickly(apptest.Production(t))
 	instance := startWatched(t, site)
 	if err := redisClientNamed(t, site.TeamURL, "<b>tidy</b>").Del(t.Context(), entryKey(1)).Err(); !redis.IsPermissionError(err) {
 		t.Fatalf("the delete gave %v", err)
@@ -166,7 +179,7 @@ func TestTheBannerSaysWhenNothingIsWatching(t *testing.T) {
 	t.Parallel()
 	apptest.Embedded(t).Start("--no-watch").Staff(access.Viewer).Get("/account").Want(http.StatusOK, "Watching is switched off")
 
-	site := apptest.Production(t)
+	site := quickly(apptest.Production(t))
 	staff := startWatched(t, site).Staff(access.Editor)
 	bannerHas := func(text string) bool { return strings.Contains(staff.Get("/alerts").Want(http.StatusOK).Body, text) }
 	testserver.Must(t, site.Redis.Client.ConfigSet(t.Context(), "notify-keyspace-events", "").Err())
@@ -174,8 +187,8 @@ func TestTheBannerSaysWhenNothingIsWatching(t *testing.T) {
 		return bannerHas("notify-keyspace-events") && bannerHas("/incidents/1")
 	})
 	staff.PostForm("/incidents/1/acknowledge", nil).Want(http.StatusSeeOther)
-	staff.Get("/account").Want(http.StatusOK, "The watcher is blind", "notify-keyspace-events")
+	staff.Get("/account").Want(http.StatusOK, "Shelflife cannot watch the cache", "Your price changes still go out", "notify-keyspace-events")
 
 	testserver.Must(t, site.Redis.Client.ConfigSet(t.Context(), "notify-keyspace-events", "KA").Err())
-	testserver.Eventually(t, "the banner to clear", func() bool { return !bannerHas("blind") })
+	testserver.Eventually(t, "the banner to clear", func() bool { return !bannerHas(`data-kind="blind"`) })
 }

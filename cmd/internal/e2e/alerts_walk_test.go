@@ -30,7 +30,7 @@ func TestADeleteAlertsOpenPagesOfEveryInstance(t *testing.T) {
 	rogue := redisClientNamed(t, site.Redis.URL(), "price-job")
 	testserver.Must(t, rogue.Del(t.Context(), entryKey(1)).Err())
 	for _, tab := range []*apptest.Browser{a, b} {
-		tab.See(deleteAlert, "1 cache entry was deleted early")
+		tab.See(deleteAlert, "1 cached copy of a product was deleted early")
 		tab.Wait("window.neverReloaded")
 	}
 	b.See("#incidents", "price-job")
@@ -56,13 +56,16 @@ func TestADeleteAlertsOpenPagesOfEveryInstance(t *testing.T) {
 		return strings.Contains(b.Text("#callers tbody tr"), "Known")
 	})
 	b.See("#callers tbody tr", "price-job")
+	for _, tab := range []*apptest.Browser{a, b} {
+		tab.See(deleteAlert, "Caller (known): price-job")
+	}
 	b.Screenshot("incident-traced")
 }
 
 func TestTheDemoPlaysARogueCaller(t *testing.T) {
 	t.Parallel()
 	eachLanguage(t, func(t *testing.T, lang i18n.Lang) {
-		instance := startWatched(t, apptest.Embedded(t).Seed(30), "--demo")
+		instance := startWatched(t, quickly(apptest.Embedded(t)).Seed(30), "--demo")
 		receiver := notifytest.StartHTTP(t, notify.DingTalk)
 		b := instance.Browse(access.Admin, lang)
 
@@ -106,5 +109,7 @@ func TestTheDemoPlaysARogueCaller(t *testing.T) {
 		if apptest.Eval[bool](b, `!!document.querySelector(".alert")`) {
 			t.Error("the banner outlived the incident")
 		}
+		b.See("#incident", b.Sprintf("What it meant, and what is left to do"))
+		b.Screenshot("incident-resolved")
 	})
 }

@@ -21,7 +21,7 @@ func TestTheWatcherRunsAloneOnAnyKeys(t *testing.T) {
 	t.Parallel()
 	server, slack := testserver.StartRedis(t), notifytest.StartHTTP(t, notify.Slack)
 	config := app.WatchAloneConfig{
-		Redis: server.URL(), KeyPrefixFlag: app.KeyPrefixFlag{KeyPrefix: "session:"},
+		Redis: server.URL(), KeyPrefix: []string{"session:"},
 		MetricsAddr: testserver.FreeAddr(t), Notify: []string{"slack=" + slack.Target.URL},
 	}
 	ctx, stop := context.WithTimeout(t.Context(), testserver.Patience)

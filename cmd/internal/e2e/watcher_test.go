@@ -69,7 +69,7 @@ func TestOrdinaryLoadRaisesNoIncident(t *testing.T) {
 
 func TestBlindnessIsAnIncidentWithItsFixAndItsEnd(t *testing.T) {
 	t.Parallel()
-	site := apptest.Production(t)
+	site := quickly(apptest.Production(t))
 	api := startWatched(t, site).Machine(access.Viewer)
 	setFlags := func(flags string) {
 		testserver.Must(t, site.Redis.Client.ConfigSet(t.Context(), "notify-keyspace-events", flags).Err())

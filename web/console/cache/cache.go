@@ -8,6 +8,7 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/monitor/watch"
 	"github.com/shelflife/shelflife/web/console"
 )
 
@@ -24,10 +25,19 @@ type Cache interface {
 type Pages struct {
 	Cache    Cache
 	Products *catalog.Store
+	// Keys, if set, lets the search take a whole key.
+	Keys interface {
+		ID(key string) (id int64, ok bool)
+	}
+	// Watcher, if set, lists the keys of the other teams that it watches.
+	Watcher *watch.Watcher
 }
 
 // Mount adds the pages to router.
 func (p Pages) Mount(router *console.Router) {
 	router.Get(access.Viewer, "/cache", p.showKeys)
 	router.Get(access.Viewer, "/cache/hot", p.showHotKeys)
+	if p.hasOtherTeams() {
+		router.Get(access.Viewer, "/cache/watched", p.showWatched)
+	}
 }

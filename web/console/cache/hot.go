@@ -23,5 +23,5 @@ func (p Pages) showHotKeys(c echo.Context) error {
 	for i, key := range keys {
 		rows[i] = view.HotKey{HotKey: key, Product: products[key.ID].Product}
 	}
-	return console.Render(c, view.HotPage(rows))
+	return console.Render(c, view.Hot{Keys: rows, OtherTeams: p.hasOtherTeams()}.Page())
 }

@@ -19,37 +19,58 @@ const (
 	sampleSize = 2000
 )
 
-func (p Pages) showKeys(c echo.Context) error {
+func errBadCursor() error {
+	return problem.Malformed("cursor_invalid", "This link does not lead to a page of keys.").On("cursor")
+}
+
+func (p Pages) showKeys(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	page := view.Keys{Cursor: c.QueryParam("cursor"), Lifetimes: p.Cache.Lifetimes()}
+	page := view.Keys{Cursor: c.QueryParam("cursor"), Lifetimes: p.Cache.Lifetimes(), OtherTeams: p.hasOtherTeams()}
+	if page.Search, err = typedSearch(c); err != nil {
+		return err
+	}
+	if page.Search != "" {
+		err = p.search(ctx, &page)
+	} else {
+		err = p.browse(ctx, &page)
+	}
+	if err != nil {
+		return err
+	}
+	return console.Render(c, view.KeysPage(page))
+}
+
+// browse fills the page with the entries at its cursor.
+func (p Pages) browse(ctx context.Context, page *view.Keys) error {
 	ids, next, redisErr := p.Cache.Scan(ctx, page.Cursor, keysPerPage)
 	if errors.Is(redisErr, cachesvc.ErrBadCursor) {
-		return problem.Malformed("cursor_invalid", "This link does not lead to a page of keys.").On("cursor")
-	}
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	var sightings []cachesvc.Sighting
-	if redisErr == nil {
-		sightings, redisErr = p.Cache.Look(ctx, ids)
+		return errBadCursor()
 	}
 	if redisErr == nil {
 		page.Sample, redisErr = p.sample(ctx)
 	}
 	if redisErr != nil {
 		page.RedisError = redisErr.Error()
-		return console.Render(c, view.KeysPage(page))
+		return nil
+	}
+	err := p.addRows(ctx, page, slices.Compact(slices.Sorted(slices.Values(ids))))
+	page.Rows, page.Next = slices.DeleteFunc(page.Rows, func(row view.Key) bool { return !row.Cached && !row.Unusable }), next
+	return err
+}
+
+// addRows adds a row for each id, cached or not. A failure of Redis goes on the page.
+func (p Pages) addRows(ctx context.Context, page *view.Keys, ids []int64) error {
+	sightings, redisErr := p.Cache.Look(ctx, ids)
+	if redisErr != nil {
+		page.RedisError = redisErr.Error()
+		return nil
 	}
 	// Read after Redis, the stored version is never the older one by accident.
 	products, err := p.Products.ByIDs(ctx, ids)
-	if err != nil {
-		return err
-	}
-	page.Next = next
 	for i, id := range ids {
-		if s := sightings[i]; s.Cached || s.Unusable {
-			page.Rows = append(page.Rows, view.Key{Name: p.Cache.Key(id), Product: products[id].Product, Sighting: s})
-		}
+		page.Rows = append(page.Rows, view.Key{Name: p.Cache.Key(id), Product: products[id].Product, Sighting: sightings[i]})
 	}
-	return console.Render(c, view.KeysPage(page))
+	return err
 }
 
 // sample takes the first keys that SCAN gives, whose order has nothing to do

@@ -6,23 +6,20 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/monitor/incident"
+	"github.com/shelflife/shelflife/views/change"
 	view "github.com/shelflife/shelflife/views/incidents"
-	"github.com/shelflife/shelflife/web"
 	"github.com/shelflife/shelflife/web/console"
+	"github.com/shelflife/shelflife/web/console/edit"
 )
 
 const pageSize = 50
 
-func (p Pages) showList(c echo.Context) (err error) {
+func (p Pages) showList(c echo.Context) error {
 	ctx := c.Request().Context()
 	list := view.List{Embedded: p.Embedded, Demo: p.PlayRogue != nil, Filter: incident.Filter{
 		Kind: incident.Kind(c.QueryParam("kind")), State: incident.State(c.QueryParam("state")), Limit: pageSize + 1,
 	}}
-	if before := c.QueryParam("before"); before != "" {
-		if list.Filter.Before, err = web.ParseID(before); err != nil {
-			return err
-		}
-	}
+	list.Filter.Before = change.Trail{Address: edit.Address(c)}.Before()
 	found, err := p.Store.List(ctx, list.Filter)
 	if err != nil {
 		return err

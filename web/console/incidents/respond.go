@@ -15,7 +15,7 @@ import (
 )
 
 func (p Pages) acknowledge(c echo.Context) error {
-	return p.respond(c, p.Store.Acknowledge, i18n.Say("Acknowledged. Channels get no more updates, only the recovery."))
+	return p.respond(c, p.Store.Acknowledge, i18n.Say("Acknowledged. Channels hear of it again only when it ends, or grows much larger."))
 }
 
 func (p Pages) resolve(c echo.Context) error {

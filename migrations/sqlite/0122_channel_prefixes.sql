@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE shelflife_channels ADD COLUMN prefixes TEXT NOT NULL DEFAULT '';
