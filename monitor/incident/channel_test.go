@@ -2,6 +2,7 @@ package incident_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestChannelsKeepTheirSecrets(t *testing.T) {
 
 		listed, err := store.Channel(ctx, id)
 		testserver.Must(t, err)
-		_, err = store.AddChannel(ctx, incident.Channel{Name: listed.Name, Target: receiver.Target, MinSeverity: incident.Info, Lang: i18n.English}, "admin")
+		_, err = store.AddChannel(ctx, incident.Channel{Name: listed.Name, Target: targetOf(receiver.Target), MinSeverity: incident.Info, Lang: i18n.English}, "admin")
 		wantCode(t, err, "channel_name_taken")
 
 		moved := listed.Channel
@@ -56,6 +57,54 @@ func TestChannelsKeepTheirSecrets(t *testing.T) {
 			t.Errorf("%v: %s", err, shown)
 		}
 	})
+}
+
+func TestTheAuditLogSaysWhatChangedInAChannel(t *testing.T) {
+	t.Parallel()
+	db := testserver.SQLite(t)
+	ctx, store := t.Context(), incident.NewStore(db)
+	channel := incident.Channel{Name: "Ops", MinSeverity: incident.Info, Lang: i18n.English, Target: notify.Target{
+		Kind: notify.Email, URL: "smtp://me:hush@a.example", Secret: "hush", From: "a@x.example", To: "b@x.example",
+	}}
+	var err error
+	channel.ID, err = store.AddChannel(ctx, channel, "admin")
+	testserver.Must(t, err)
+	for _, edit := range []func(*incident.Channel){
+		func(*incident.Channel) {},
+		func(c *incident.Channel) {
+			c.Name, c.MinSeverity, c.Lang, c.Paused = "Duty", incident.Critical, i18n.Chinese, true
+		},
+		func(c *incident.Channel) {
+			c.Target.From, c.Target.To, c.Target.Secret = "c@x.example", "d@x.example", "hush2"
+		},
+		func(c *incident.Channel) { c.Target.URL, c.Paused = "smtp://me:hush3@a.example", false },
+		func(c *incident.Channel) { c.Target.URL, c.Target.Secret = "smtp://b.example", "" },
+	} {
+		edit(&channel)
+		testserver.Must(t, store.UpdateChannel(ctx, channel, "admin"))
+	}
+	entries, err := audit.Search(ctx, db, audit.Query{Limit: 20})
+	testserver.Must(t, err)
+	var got []string
+	for _, entry := range slices.Backward(entries) {
+		got = append(got, entry.What.String())
+	}
+	if diff := cmp.Diff([]string{
+		"Added the channel Ops (email, a.example)",
+		"Renamed the channel Ops to Duty",
+		"Changed the least severity of the channel Duty from info to critical",
+		"Changed the language of the channel Duty from en to zh",
+		"Paused the channel Duty",
+		"Gave the channel Duty a new secret",
+		"Changed the sender of the channel Duty from a@x.example to c@x.example",
+		"Changed the recipients of the channel Duty from b@x.example to d@x.example",
+		"Gave the channel Duty a new address at a.example",
+		"Resumed the channel Duty",
+		"Moved the channel Duty from a.example to b.example",
+		"Removed the secret of the channel Duty",
+	}, got); diff != "" {
+		t.Error(diff)
+	}
 }
 
 func TestParseChannel(t *testing.T) {

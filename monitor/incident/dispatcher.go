@@ -3,6 +3,8 @@ package incident
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,7 +19,8 @@ const maxBackoff = time.Minute
 type dispatcher struct {
 	config   Config
 	now      func() time.Time
-	send     func(context.Context, notify.Target, notify.Message) error
+	send     func(context.Context, notify.Target, notify.Message) (refused []string, err error)
+	keys     secretKeys
 	onResult func(sendResult)
 	sending  sync.WaitGroup
 
@@ -34,7 +37,7 @@ type notifier struct {
 }
 
 func newDispatcher(config Config, now func() time.Time, onResult func(sendResult)) *dispatcher {
-	return &dispatcher{config: config, now: now, send: notify.Sender{}.Send, onResult: onResult, notifiers: map[int64]*notifier{}}
+	return &dispatcher{config: config, now: now, send: notify.Sender{}.Deliver, onResult: onResult, notifiers: map[int64]*notifier{}}
 }
 
 // dispatch starts the next message on each idle channel. It takes the snapshot
@@ -79,8 +82,19 @@ func (d *dispatcher) deliver(ctx context.Context, n *notifier, channel Channel, 
 
 // attempt sends once, and returns the line for the delivery log.
 func (d *dispatcher) attempt(ctx context.Context, channel Channel, news News, message notify.Message) (Delivery, error) {
-	err := d.send(ctx, channel.Target, message)
+	var refused []string
+	target, err := d.keys.decrypt(channel.Target)
+	if err == nil {
+		refused, err = d.send(ctx, target, message)
+	}
 	delivery := Delivery{MessageID: message.ID, ChannelID: channel.ID, News: news, Attempts: 1, At: d.now()}
+	if len(refused) > 0 {
+		delivery.Refused = fmt.Sprintf("%.*s", maxRefusedLength, strings.Join(refused, ", "))
+		d.config.Log.Warn("the mail server refused some recipients", "channel", channel.Name, "refused", delivery.Refused)
+	}
+	if failure, ok := errors.AsType[*notify.Error](err); ok {
+		delivery.Cause = failure.Cause
+	}
 	if err != nil {
 		delivery.Error = err.Error()
 		d.config.Log.Warn("cannot deliver a message", "channel", channel.Name, "error", err)

@@ -17,7 +17,9 @@ type Claim func(ctx context.Context, holder string, term time.Duration) bool
 // lease is the leader, and sends the messages. While the database is down,
 // fallbackLease elects the leader instead.
 func NewDesk(store *Store, leases *joblease.Leases, fallbackLease Claim, config Config) *Desk {
-	return newDesk(&databaseBackend{store: store, leases: leases, fallbackLease: fallbackLease, waits: config.timing()}, config)
+	desk := newDesk(&databaseBackend{store: store, leases: leases, fallbackLease: fallbackLease, waits: config.timing()}, config)
+	desk.dispatcher.keys = store.keys
+	return desk
 }
 
 const fallbackTerm = 15 * time.Second

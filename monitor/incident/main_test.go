@@ -10,6 +10,7 @@ import (
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/joblease"
+	"github.com/shelflife/shelflife/internal/testkit/notifytest"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/notify"
@@ -39,8 +40,13 @@ func startDesk(t testing.TB, db *database.DB, fallbackLease incident.Claim) (des
 	return desk, stop
 }
 
-func addChannel(t *testing.T, store *incident.Store, target notify.Target) int64 {
+func targetOf(to notifytest.Target) notify.Target {
+	return notify.Target{Kind: notify.Kind(to.Kind), URL: to.URL, Secret: to.Secret, From: to.From, To: to.To}
+}
+
+func addChannel(t *testing.T, store *incident.Store, to notifytest.Target) int64 {
 	t.Helper()
+	target := targetOf(to)
 	channel := incident.Channel{Name: target.String(), Target: target, MinSeverity: incident.Info, Lang: i18n.English}
 	id, err := store.AddChannel(t.Context(), channel, "admin")
 	testserver.Must(t, err)

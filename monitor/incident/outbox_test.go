@@ -41,7 +41,7 @@ func simulate(t *testing.T, channel Channel, silences []Silence, scenario func(r
 		r.Desk = newDesk(&memoryBackend{snapshot: snapshot{channels: []Channel{channel}, silences: silences}}, Config{
 			Deployment: "shop-eu", ConsoleURL: "https://console.example/", Translations: translations, Log: slog.New(slog.DiscardHandler),
 		})
-		r.dispatcher.send = func(_ context.Context, _ notify.Target, message notify.Message) error {
+		r.dispatcher.send = func(_ context.Context, _ notify.Target, message notify.Message) ([]string, error) {
 			r.lock.Lock()
 			defer r.lock.Unlock()
 			r.attempts++
@@ -49,7 +49,7 @@ func simulate(t *testing.T, channel Channel, silences []Silence, scenario func(r
 				news := strings.TrimPrefix(message.Event, "incident.")
 				r.sent, r.timeline = append(r.sent, message), append(r.timeline, fmt.Sprint(news, "@", int(time.Since(start).Minutes())))
 			}
-			return r.refusal
+			return nil, r.refusal
 		}
 		ctx, cancel := context.WithCancel(t.Context())
 		var running sync.WaitGroup

@@ -13,7 +13,8 @@ import (
 
 // Store keeps incidents, silences, channels and the delivery log.
 type Store struct {
-	db *database.DB
+	db   *database.DB
+	keys secretKeys
 }
 
 // NewStore returns a Store on a migrated database.

@@ -8,8 +8,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/shelflife/shelflife/internal/audit"
-	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/notify"
 )
@@ -22,6 +20,8 @@ type ListedChannel struct {
 	Channel
 	Host      string
 	HasSecret bool
+	// Unreadable is set if the URL is encrypted with a key that the Store lacks.
+	Unreadable bool
 	// Latest is the last attempt to send, if there was any.
 	Latest *Delivery
 }
@@ -34,7 +34,8 @@ func (s *Store) Channels(ctx context.Context) ([]ListedChannel, error) {
 	}
 	listed := make([]ListedChannel, len(channels))
 	for i, channel := range channels {
-		listed[i] = ListedChannel{Channel: channel, Host: channel.Target.Host(), HasSecret: channel.Target.Secret != ""}
+		target, err := s.keys.decrypt(channel.Target)
+		listed[i] = ListedChannel{Channel: channel, Host: target.Host(), HasSecret: target.Secret != "", Unreadable: err != nil}
 		listed[i].Target = notify.Target{Kind: channel.Target.Kind, From: channel.Target.From, To: channel.Target.To}
 		latest, err := s.Deliveries(ctx, DeliveryFilter{ChannelID: channel.ID, Limit: 1})
 		if err != nil {
@@ -69,61 +70,82 @@ func (s *Store) AddChannel(ctx context.Context, channel Channel, actor string) (
 		if count >= maxChannels {
 			return problem.Conflict("too_many_channels", "There are 50 channels already. Remove one first.")
 		}
-		channel.ID, channel.Since = 0, s.db.Now()
-		return auditChannel(tx, tx.Create(&channel), channel, actor, "Added the channel %s (%s)")
+		row := channel
+		row.ID, row.Since, row.Target = 0, s.db.Now(), s.keys.encrypt(channel.Target)
+		if err := tx.Create(&row).Error; err != nil {
+			return explainNameTaken(err)
+		}
+		channel.ID = row.ID
+		return auditChannel(tx, actor, channel, channel.added())
 	})
 	return channel.ID, err
 }
 
 // UpdateChannel changes a channel, but not its kind. An empty URL keeps the
-// saved one, and an empty secret then does too. A new URL never inherits the
-// old secret, which would hand that to whoever runs the new address.
+// saved one, and an empty secret then does too.
 func (s *Store) UpdateChannel(ctx context.Context, channel Channel, actor string) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
-		saved, err := getChannel(tx, channel.ID)
+		saved, err := s.openChannel(tx, channel.ID)
 		if err != nil {
 			return err
 		}
-		channel.Target.Kind, channel.Since = saved.Target.Kind, saved.Since
-		if channel.Target.URL == "" {
-			channel.Target.URL, channel.Target.Secret = saved.Target.URL, cmp.Or(channel.Target.Secret, saved.Target.Secret)
-		}
+		next := channel
+		next.Target, next.Since = keepSecrets(channel.Target, saved.Target), saved.Since
 		if saved.Paused {
-			channel.Since = s.db.Now()
+			next.Since = s.db.Now()
 		}
-		if err := channel.validate(); err != nil {
+		if err := next.validate(); err != nil {
 			return err
 		}
-		return auditChannel(tx, tx.Select("*").Updates(&channel), channel, actor, "Changed the channel %s (%s)")
+		changes := next.changesSince(saved)
+		next.Target = s.keys.encrypt(next.Target)
+		if err := tx.Select("*").Updates(&next).Error; err != nil {
+			return explainNameTaken(err)
+		}
+		return auditChannel(tx, actor, next, changes...)
 	})
+}
+
+// keepSecrets fills in what a form left blank. A new URL never inherits the old
+// secret, which would hand that to whoever runs the new address.
+func keepSecrets(typed, saved notify.Target) notify.Target {
+	typed.Kind = saved.Kind
+	if typed.URL == "" {
+		typed.URL, typed.Secret = saved.URL, cmp.Or(typed.Secret, saved.Secret)
+	}
+	return typed
 }
 
 // RemoveChannel removes a channel and its delivery log.
 func (s *Store) RemoveChannel(ctx context.Context, id int64, actor string) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
-		channel, err := getChannel(tx, id)
+		channel, err := s.openChannel(tx, id)
 		if err != nil {
 			return err
 		}
 		if err := tx.Where("channel_id = ?", id).Delete(&Delivery{}).Error; err != nil {
 			return err
 		}
-		return auditChannel(tx, tx.Delete(&channel), channel, actor, "Removed the channel %s (%s)")
+		if err := tx.Delete(&channel).Error; err != nil {
+			return err
+		}
+		return auditChannel(tx, actor, channel, channel.removed())
 	})
 }
 
-// auditChannel records a change to a channel, if the statement that made it succeeded.
-func auditChannel(tx, change *gorm.DB, channel Channel, actor string, what i18n.Text) error {
-	if errors.Is(change.Error, gorm.ErrDuplicatedKey) {
+func explainNameTaken(err error) error {
+	if errors.Is(err, gorm.ErrDuplicatedKey) {
 		return problem.Conflict("channel_name_taken", "Another channel has this name.").On("name")
 	}
-	if change.Error != nil {
-		return change.Error
-	}
-	return audit.Record(tx, audit.Entry{
-		Actor: actor, Area: audit.Channels, Subject: channel.Name,
-		What: i18n.Say(what, channel.Name, string(channel.Target.Kind)+", "+channel.Target.Host()),
-	})
+	return err
+}
+
+// openChannel is getChannel decrypted. One that no key opens has no URL or
+// secret, so it can only be given new ones, or be removed.
+func (s *Store) openChannel(tx *gorm.DB, id int64) (Channel, error) {
+	channel, err := getChannel(tx, id)
+	channel.Target, _ = s.keys.decrypt(channel.Target)
+	return channel, err
 }
 
 func getChannel(tx *gorm.DB, id int64) (Channel, error) {

@@ -7,7 +7,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/monitor/notify"
 )
 
 // Delivery is a line of the delivery log: one message to one channel, as of
@@ -22,9 +22,16 @@ type Delivery struct {
 	At         time.Time
 	// Error is empty if the receiver accepted the message. It holds no secret.
 	Error string
+	// Cause classifies Error. The first release left it empty.
+	Cause notify.Cause
+	// Refused names the recipients who did not get an e-mail that others did.
+	Refused string
 	// ChannelName is filled in when the log is read.
 	ChannelName string `gorm:"->"`
 }
+
+// maxRefusedLength is the width of Refused's column, in characters.
+const maxRefusedLength = 2000
 
 // DeliveryFilter picks lines of the delivery log. A zero id matches all.
 type DeliveryFilter struct {
@@ -52,29 +59,8 @@ func logDelivery(tx *gorm.DB, delivery Delivery) error {
 	return tx.Clauses(clause.OnConflict{
 		Columns: []clause.Column{{Name: "message_id"}},
 		DoUpdates: clause.Assignments(map[string]any{
-			"attempts": gorm.Expr("attempts + ?", delivery.Attempts), "at": delivery.At, "error": delivery.Error,
+			"attempts": gorm.Expr("attempts + ?", delivery.Attempts), "at": delivery.At,
+			"error": delivery.Error, "cause": delivery.Cause, "refused": delivery.Refused,
 		}),
 	}).Create(&delivery).Error
-}
-
-// SendTest sends a test message to a saved channel at once, and logs it. A
-// refusal by the receiver is in the Delivery; the error is for anything else.
-func (d *Desk) SendTest(ctx context.Context, store *Store, channelID int64, actor string) (Delivery, error) {
-	db, now := store.db.WithContext(ctx), store.db.Now()
-	channel, err := getChannel(db, channelID)
-	if err != nil {
-		return Delivery{}, err
-	}
-	// Impatient clicks must not get a robot blocked just before it is needed.
-	var recent int64
-	err = db.Model(&Delivery{}).Where(&Delivery{ChannelID: channelID, News: Tested, Error: ""}, "ChannelID", "News", "Error").
-		Where("at > ?", now.Add(-channel.Target.Kind.Interval())).Count(&recent).Error
-	if err != nil {
-		return Delivery{}, err
-	}
-	if recent > 0 {
-		return Delivery{}, problem.TooMany("tested_just_now", "A test has only just been sent. Wait a few seconds.")
-	}
-	delivery, _ := d.dispatcher.attempt(ctx, channel, Tested, d.config.composeTest(channel, actor, now))
-	return delivery, logDelivery(db, delivery)
 }

@@ -31,7 +31,7 @@ func sendAlertmanager(ctx context.Context, target Target, message Message) error
 	_, err = postJSON(ctx, address.String(), []alert{{
 		Labels: message.Labels,
 		// Alertmanager passes these on to chats as they are.
-		Annotations:  map[string]string{"summary": disarm(message.Title), "description": message.chatBody()},
+		Annotations:  map[string]string{"summary": escapeMarkup(message.Title), "description": message.chatBody()},
 		StartsAt:     message.StartsAt,
 		EndsAt:       message.EndsAt,
 		GeneratorURL: message.Link,

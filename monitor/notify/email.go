@@ -11,85 +11,124 @@ import (
 	"net/textproto"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/wneessen/go-mail"
 	"github.com/wneessen/go-mail/smtp"
 )
 
-func (s Sender) sendEmail(ctx context.Context, target Target, message Message) error {
-	letter, err := compose(target, message)
+// sendEmail serves each recipient that it can. go-mail's own Send writes to
+// nobody if one is refused, so one closed mailbox would silence the channel.
+func (s Sender) sendEmail(ctx context.Context, target Target, message Message) (refused []string, err error) {
+	email, err := compose(target, message)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	client, err := s.mailClient(ctx, target)
-	if err != nil {
-		return err
+	sender, senderErr := email.GetSender(false)
+	recipients, recipientsErr := email.GetRecipients()
+	client, clientErr := s.mailClient(ctx, target)
+	if err := errors.Join(senderErr, recipientsErr, clientErr); err != nil {
+		return nil, err
 	}
 	session, err := client.DialToSMTPClientWithContext(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	// A server that took the letter and then hung up rudely must not get it again.
+	// A server that took the mail and then hung up must not get it again.
 	defer func() { _ = session.Quit() }()
 
-	refusals, err := addressLetter(session, letter)
+	m := mailing{session: session, email: email, sender: sender, body: message.plainBody() + "\n\n" + message.Link, refusals: map[string]int{}}
+	deferred, err := m.send(recipients)
+	if err != nil {
+		return nil, err
+	}
+	// 452 may only mean too many recipients for one mail (RFC 5321, 4.5.3.1.10).
+	// If a further mail fails, its recipients stay among the refused.
+	for len(deferred) > 0 && err == nil {
+		deferred, err = m.send(deferred)
+	}
+	for _, recipient := range recipients {
+		if code, ok := m.refusals[recipient]; ok {
+			refused = append(refused, fmt.Sprintf("%s: SMTP %d", recipient, code))
+		}
+	}
+	return refused, nil
+}
+
+// A mailing is one e-mail on its way to its recipients.
+type mailing struct {
+	session      *smtp.Client
+	email        *mail.Msg
+	sender, body string
+	// refusals has the reply's code for each recipient who was refused and not served since.
+	refusals map[string]int
+}
+
+// send runs one SMTP transaction, which fails unless it serves someone. It
+// returns the recipients that the server put off.
+func (m *mailing) send(recipients []string) (deferred []string, err error) {
+	if err := m.session.Mail(m.sender); err != nil {
+		return nil, fmt.Errorf("not sent from %s: %w", m.sender, err)
+	}
+	var accepted []string
+	var failures []error
+	for _, recipient := range recipients {
+		err := m.session.Rcpt(recipient)
+		if err == nil {
+			accepted = append(accepted, recipient)
+			continue
+		}
+		failures = append(failures, fmt.Errorf("not sent to %s: %w", recipient, err))
+		reply, replied := errors.AsType[*textproto.Error](err)
+		if !replied {
+			return nil, errors.Join(failures...)
+		}
+		m.refusals[recipient] = reply.Code
+		if isTemporary(reply) {
+			deferred = append(deferred, recipient)
+		} else { // those who do get the mail can mend the list
+			m.body += fmt.Sprintf("\n\nNot sent to %s: SMTP %d", recipient, reply.Code)
+		}
+	}
+	if len(accepted) == 0 {
+		return nil, errors.Join(failures...)
+	}
+	if err := m.writeData(); err != nil {
+		return nil, err
+	}
+	for _, recipient := range accepted {
+		delete(m.refusals, recipient)
+	}
+	return deferred, nil
+}
+
+func (m *mailing) writeData() error {
+	m.email.SetBodyString(mail.TypeTextPlain, m.body)
+	data, err := m.session.Data()
 	if err != nil {
 		return err
 	}
-	// Those who do get the letter are the ones who can mend the list.
-	paragraphs := append([]string{message.plainBody(), message.Link}, refusals...)
-	letter.SetBodyString(mail.TypeTextPlain, strings.Join(paragraphs, "\n\n"))
-	data, err := session.Data()
-	if err != nil {
-		return err
-	}
-	if _, err := letter.WriteTo(data); err != nil {
+	if _, err := m.email.WriteTo(data); err != nil {
 		return err
 	}
 	return data.Close()
 }
 
-// addressLetter names the sender and the recipients, and returns a line for each that
-// is refused for good. go-mail's own Send would then write to nobody, and one
-// closed mailbox would silence the channel.
-func addressLetter(session *smtp.Client, letter *mail.Msg) (refusals []string, err error) {
-	sender, senderErr := letter.GetSender(false)
-	recipients, recipientsErr := letter.GetRecipients()
-	if err := errors.Join(senderErr, recipientsErr); err != nil {
-		return nil, err
-	}
-	if err := session.Mail(sender); err != nil {
-		return nil, fmt.Errorf("not sent from %s: %w", sender, err)
-	}
-	for _, recipient := range recipients {
-		err := session.Rcpt(recipient)
-		if err == nil {
-			continue
-		}
-		reply, answered := errors.AsType[*textproto.Error](err)
-		if !answered || reply.Code < 500 || len(refusals) == len(recipients)-1 {
-			return nil, fmt.Errorf("not sent to %s: %w", recipient, err)
-		}
-		refusals = append(refusals, fmt.Sprintf("Not sent to %s: SMTP %d", recipient, reply.Code))
-	}
-	return refusals, nil
-}
+func isTemporary(reply *textproto.Error) bool { return reply.Code < 500 }
 
 func compose(target Target, message Message) (*mail.Msg, error) {
-	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
-	if err := letter.From(target.From); err != nil {
+	email := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	if err := email.From(target.From); err != nil {
 		return nil, err
 	}
 	recipients, err := netmail.ParseAddressList(target.To)
 	if err != nil {
 		return nil, err
 	}
-	letter.ToMailAddress(recipients...)
-	letter.Subject(message.Title)
-	letter.SetMessageIDWithValue(message.ID + "@shelflife.invalid")
-	letter.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
-	return letter, nil
+	email.ToMailAddress(recipients...)
+	email.Subject(message.Title)
+	email.SetMessageIDWithValue(message.ID + "@shelflife.invalid")
+	email.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
+	return email, nil
 }
 
 // mailClient speaks TLS from the start for smtps://, and after STARTTLS for

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Message is one piece of news, worded for people and described for programs.
+// Message is one notification, worded for people and described for programs.
 type Message struct {
 	// ID stays the same when a message is sent again.
 	ID    string
@@ -15,7 +15,7 @@ type Message struct {
 	Lines []Line
 	Link  string
 
-	// Event names the news for a webhook, such as "incident.opened".
+	// Event names the event for a webhook, such as "incident.opened".
 	Event string
 	// Data is the JSON object that a webhook gets beside the words.
 	Data json.RawMessage
@@ -29,7 +29,7 @@ type Message struct {
 type Line struct {
 	Text string
 	// Verbatim marks the sender's own words, such as a command to paste. Any
-	// other line may quote a stranger, and is disarmed for chat.
+	// other line may quote untrusted text, and is escaped for chat.
 	Verbatim bool
 }
 
@@ -48,7 +48,7 @@ func (m Message) chatBody() string {
 	for i, line := range m.Lines {
 		lines[i] = line.Text
 		if !line.Verbatim {
-			lines[i] = disarm(line.Text)
+			lines[i] = escapeMarkup(line.Text)
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -56,13 +56,13 @@ func (m Message) chatBody() string {
 
 // chatText is the whole message in at most limit bytes. The link always fits.
 func (m Message) chatText(limit int) string {
-	text := shorten(disarm(m.Title)+"\n"+m.chatBody(), limit-len(m.Link)-1)
+	text := shorten(escapeMarkup(m.Title)+"\n"+m.chatBody(), limit-len(m.Link)-1)
 	return strings.TrimSpace(text + "\n" + m.Link)
 }
 
-// disarm swaps what makes a mention, a link or markup for a look-alike. Only
+// escapeMarkup swaps what makes a mention, a link or markup for a look-alike. Only
 // Slack has escapes; the others act on tags even in plain text.
-func disarm(text string) string {
+func escapeMarkup(text string) string {
 	return strings.NewReplacer(
 		"<", "‹", ">", "›", "@", "＠", "`", "ˋ", "**", "∗∗", "~~", "∼∼", "](", "] (", "://", "[:]//",
 	).Replace(text)

@@ -67,10 +67,10 @@ func (t Target) String() string { return string(t.Kind) + " at " + t.Host() }
 // Timeout bounds one Send.
 const Timeout = 10 * time.Second
 
-// Error is a failed Send. It holds text and not its cause, because causes
-// quote the URL.
+// Error is a failed Send. It wraps no other error, because those quote the URL.
 type Error struct {
 	Reason string
+	Cause  Cause
 	// RetryAfter is how long the receiver wants to be left alone, if it said.
 	RetryAfter time.Duration
 }
@@ -84,11 +84,18 @@ type Sender struct {
 }
 
 // Send delivers message, or returns an *Error that is safe to show and to log.
+// An e-mail counts as delivered if any recipient gets it.
 func (s Sender) Send(ctx context.Context, target Target, message Message) error {
+	_, err := s.Deliver(ctx, target, message)
+	return err
+}
+
+// Deliver is Send that also returns the recipients of a delivered e-mail whom
+// the server refused, each with the reply's code.
+func (s Sender) Deliver(ctx context.Context, target Target, message Message) (refused []string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 
-	var err error
 	switch target.Kind {
 	case Webhook:
 		err = sendWebhook(ctx, target, message)
@@ -103,19 +110,19 @@ func (s Sender) Send(ctx context.Context, target Target, message Message) error 
 	case WeCom:
 		err = sendWeCom(ctx, target, message)
 	case Email:
-		err = s.sendEmail(ctx, target, message)
+		refused, err = s.sendEmail(ctx, target, message)
 	default:
 		err = fmt.Errorf("unknown kind of channel %q", target.Kind)
 	}
 	if err == nil {
-		return nil
+		return refused, nil
 	}
-	failure := &Error{Reason: err.Error()}
+	failure := &Error{Reason: err.Error(), Cause: causeOf(ctx, err)}
 	errors.As(err, &failure)
 	// A mail server answers in any encoding, and on several lines.
 	words := strings.Fields(strings.ToValidUTF8(target.redact(failure.Reason), "?"))
 	failure.Reason = shorten(strings.Join(words, " "), maxReasonBytes)
-	return failure
+	return nil, failure
 }
 
 const maxReasonBytes = 300

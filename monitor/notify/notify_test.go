@@ -25,6 +25,11 @@ func message(lines ...string) notify.Message {
 	return m
 }
 
+func targetOf(receiver *notifytest.Receiver) notify.Target {
+	to := receiver.Target
+	return notify.Target{Kind: notify.Kind(to.Kind), URL: to.URL, Secret: to.Secret, From: to.From, To: to.To}
+}
+
 func eachKind(t *testing.T, kinds []notify.Kind, test func(*testing.T, notify.Sender, *notifytest.Receiver)) {
 	t.Helper()
 	for _, kind := range kinds {
@@ -47,7 +52,7 @@ var (
 func TestEachReceiverAcceptsAMessage(t *testing.T) {
 	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		sent := message("对顾客的影响：none", "Do first: stop the caller")
-		testserver.Must(t, sender.Send(t.Context(), receiver.Target, sent))
+		testserver.Must(t, sender.Send(t.Context(), targetOf(receiver), sent))
 		got := receiver.Await(t, 1)[0].Text
 		for _, want := range []string{sent.Title, sent.Lines[0].Text, sent.Lines[1].Text, link} {
 			if !strings.Contains(got, want) {
@@ -63,13 +68,13 @@ func TestRefusalsGiveTheReasonAndNoSecret(t *testing.T) {
 		notify.DingTalk: "310000", notify.Feishu: "19021", notify.WeCom: "93000",
 	}
 	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
-		wrong := receiver.Target
+		wrong := targetOf(receiver)
 		if wrong.Secret != "" {
 			wrong.Secret += "x"
 		} else {
 			wrong.URL += "x"
 		}
-		gone := receiver.Target
+		gone := targetOf(receiver)
 		gone.URL = strings.Replace(gone.URL, gone.Host(), testserver.FreeAddr(t), 1)
 
 		for target, reason := range map[notify.Target]string{wrong: reasons[wrong.Kind], gone: "connection refused"} {
@@ -88,9 +93,9 @@ func TestThrottlingSaysHowLongToWait(t *testing.T) {
 		notify.DingTalk: 10 * time.Minute, notify.Feishu: time.Minute, notify.WeCom: time.Minute,
 	}
 	eachKind(t, all, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
-		for mood, want := range map[notifytest.Mood]time.Duration{notifytest.Throttling: waits[receiver.Target.Kind], notifytest.Broken: 0} {
+		for mood, want := range map[notifytest.Mood]time.Duration{notifytest.Throttling: waits[targetOf(receiver).Kind], notifytest.Broken: 0} {
 			receiver.SetMood(mood)
-			err := sender.Send(t.Context(), receiver.Target, message("x"))
+			err := sender.Send(t.Context(), targetOf(receiver), message("x"))
 			if refusal, ok := errors.AsType[*notify.Error](err); !ok || refusal.RetryAfter != want {
 				t.Errorf("mood %d: got %#v, want a wait of %v", mood, err, want)
 			}
@@ -115,7 +120,7 @@ func TestAStrangersTextStaysText(t *testing.T) {
 	eachKind(t, chats, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		sent := message(`<!channel> <@U1> <at user_id="all">all</at> @all [pay](https://evil.example) **bold** &lt;!here&gt;`)
 		sent.Lines = append(sent.Lines, notify.Line{Text: "redis-cli -u redis://admin@cache:6379", Verbatim: true})
-		testserver.Must(t, sender.Send(t.Context(), receiver.Target, sent))
+		testserver.Must(t, sender.Send(t.Context(), targetOf(receiver), sent))
 
 		got := receiver.Await(t, 1)[0].Text
 		for _, markup := range []string{"<", ">", "@all", "](", "https://evil", "**"} {
@@ -123,7 +128,7 @@ func TestAStrangersTextStaysText(t *testing.T) {
 				t.Errorf("%q survives in:\n%s", markup, got)
 			}
 		}
-		if receiver.Target.Kind == notify.Slack && !strings.Contains(got, "&amp;lt;") {
+		if targetOf(receiver).Kind == notify.Slack && !strings.Contains(got, "&amp;lt;") {
 			t.Errorf("the ampersand is not escaped in:\n%s", got)
 		}
 		if !strings.Contains(got, sent.Lines[1].Text) {
@@ -135,7 +140,7 @@ func TestAStrangersTextStaysText(t *testing.T) {
 func TestALongMessageKeepsItsStartAndItsLink(t *testing.T) {
 	eachKind(t, chats, func(t *testing.T, sender notify.Sender, receiver *notifytest.Receiver) {
 		sent := message("Do first: stop the caller", strings.Repeat("键&", 10_000))
-		testserver.Must(t, sender.Send(t.Context(), receiver.Target, sent))
+		testserver.Must(t, sender.Send(t.Context(), targetOf(receiver), sent))
 		got := receiver.Await(t, 1)[0].Text
 		if !strings.Contains(got, "Do first") || !strings.HasSuffix(got, "…\n"+link) || strings.ContainsRune(got, utf8.RuneError) {
 			t.Errorf("got:\n%s", got)
@@ -161,40 +166,13 @@ func TestAnswersThatOnlyLookLikeSuccess(t *testing.T) {
 	}
 }
 
-func TestEmailEncryption(t *testing.T) {
-	for _, encryption := range []notifytest.Encryption{notifytest.Plain, notifytest.StartTLS, notifytest.ImplicitTLS} {
-		t.Run(string(encryption), func(t *testing.T) {
-			receiver, trust := notifytest.StartSMTP(t, encryption)
-			sent := message("x")
-			sent.Title += "\r\nBcc: stranger@evil.example"
-			testserver.Must(t, notify.Sender{TLS: trust}.Send(t.Context(), receiver.Target, sent))
-			raw := receiver.Await(t, 1)[0].Raw
-			if !strings.Contains(raw, "oncall@shop.example") || !strings.Contains(raw, "duty@shop.example") || strings.Contains(raw, "\nBcc:") {
-				t.Errorf("wrong recipients in:\n%s", raw)
-			}
-			err := notify.Sender{}.Send(t.Context(), receiver.Target, sent)
-			if refused := err != nil && strings.Contains(err.Error(), "certificate"); refused != (encryption != notifytest.Plain) {
-				t.Errorf("without trust in the certificate: %v", err)
-			}
-		})
-	}
-}
-
-func TestOneClosedMailboxDoesNotSilenceTheOthers(t *testing.T) {
-	receiver, trust := notifytest.StartSMTP(t, notifytest.StartTLS)
-	sendTo := func(to string) error {
-		target := receiver.Target
-		target.To = to
-		return notify.Sender{TLS: trust}.Send(t.Context(), target, message("x"))
-	}
-	for to, want := range map[string]string{notifytest.ClosedMailbox: "550", "oncall@shop.example, " + notifytest.BusyMailbox: "450"} {
-		if err := sendTo(to); err == nil || !strings.Contains(err.Error(), want) || len(receiver.Messages()) > 0 {
-			t.Errorf("to %s: got %v, want %s and no letter", to, err, want)
+func TestASlackWorkflowAnswersInJSON(t *testing.T) {
+	for answer, want := range map[string]notify.Cause{
+		`{"ok":true}`: "", `{"ok":false,"error":"trigger_not_found"}`: notify.CauseRefused, `{"ok":false}`: notify.CauseWrongService,
+	} {
+		err := notify.Sender{}.Send(t.Context(), notify.Target{Kind: notify.Slack, URL: answering(t, http.StatusOK, answer)}, message("x"))
+		if got := causeOf(err); got != want {
+			t.Errorf("%s: got %q (%v), want %q", answer, got, err, want)
 		}
-	}
-
-	testserver.Must(t, sendTo(notifytest.ClosedMailbox+", oncall@shop.example"))
-	if got := receiver.Await(t, 1)[0].Text; !strings.Contains(got, "Not sent to <"+notifytest.ClosedMailbox+">: SMTP 550") {
-		t.Errorf("the closed mailbox is not named in:\n%s", got)
 	}
 }

@@ -53,6 +53,7 @@ func post(ctx context.Context, address string, body []byte, header http.Header) 
 		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 32)
 		return answer, &Error{
 			Reason:     fmt.Sprintf("HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode)),
+			Cause:      causeOfStatus(response.StatusCode),
 			RetryAfter: min(time.Duration(seconds)*time.Second, maxRetryAfter),
 		}
 	}

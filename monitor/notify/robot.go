@@ -44,13 +44,13 @@ func sendDingTalk(ctx context.Context, target Target, message Message) error {
 		address.RawQuery = query.Encode()
 	}
 	answer, err := postJSON(ctx, address.String(), newRobotText(message.chatText(maxBytes)))
-	return robotVerdict(answer, err, throttling{410100: 10 * time.Minute, 130101: 10 * time.Minute, 660026: time.Minute})
+	return checkRobotAnswer(answer, err, throttling{410100: 10 * time.Minute, 130101: 10 * time.Minute, 660026: time.Minute})
 }
 
 func sendWeCom(ctx context.Context, target Target, message Message) error {
 	const maxBytes = 2048
 	answer, err := postJSON(ctx, target.URL, newRobotText(message.chatText(maxBytes)))
-	return robotVerdict(answer, err, throttling{45009: time.Minute})
+	return checkRobotAnswer(answer, err, throttling{45009: time.Minute})
 }
 
 type feishuText struct {
@@ -71,31 +71,32 @@ func sendFeishu(ctx context.Context, target Target, message Message) error {
 		body.Sign = sign([]byte(body.Timestamp+"\n"+target.Secret), "")
 	}
 	answer, err := postJSON(ctx, target.URL, body)
-	return robotVerdict(answer, err, throttling{11232: time.Minute})
+	return checkRobotAnswer(answer, err, throttling{11232: time.Minute})
 }
 
 // throttling holds the codes with which a robot says "too many", and for how
 // long it means each.
 type throttling map[int]time.Duration
 
-// robotVerdict turns the outcome of a post into nil, or the robot's own reason.
-func robotVerdict(answer []byte, postErr error, throttled throttling) error {
-	var verdict struct {
+// checkRobotAnswer turns the outcome of a post into nil, or the robot's own reason.
+func checkRobotAnswer(answer []byte, postErr error, throttled throttling) error {
+	var result struct {
 		ErrCode *int   `json:"errcode"`
 		ErrMsg  string `json:"errmsg"`
 		Code    *int   `json:"code"` // Feishu's names
 		Msg     string `json:"msg"`
 	}
-	err := json.Unmarshal(answer, &verdict)
-	code := cmp.Or(verdict.ErrCode, verdict.Code)
+	err := json.Unmarshal(answer, &result)
+	code := cmp.Or(result.ErrCode, result.Code)
 	switch {
 	case err != nil || code == nil:
 		return cmp.Or(postErr, errStrangeAnswer)
 	case *code == 0:
 		return postErr
 	}
-	return &Error{
-		Reason:     fmt.Sprintf("refused with code %d: %s", *code, cmp.Or(verdict.ErrMsg, verdict.Msg)),
-		RetryAfter: throttled[*code],
+	refusal := &Error{Reason: fmt.Sprintf("refused with code %d: %s", *code, cmp.Or(result.ErrMsg, result.Msg)), Cause: CauseRefused}
+	if wait, ok := throttled[*code]; ok {
+		refusal.Cause, refusal.RetryAfter = CauseThrottled, wait
 	}
+	return refusal
 }

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"regexp"
 	"strings"
@@ -20,11 +21,32 @@ func sendSlack(ctx context.Context, target Target, message Message) error {
 	const maxBytes = 4000
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 	answer, err := postJSON(ctx, target.URL, slackBody{Text: escape.Replace(message.chatText(maxBytes))})
-	if refusal, ok := errors.AsType[*Error](err); ok && slackCode.Match(answer) {
-		refusal.Reason += ": " + string(answer)
-	}
-	if err == nil && strings.TrimSpace(string(answer)) != "ok" {
+	word := slackWord(answer)
+	refusal, refused := errors.AsType[*Error](err)
+	switch {
+	case refused && slackCode.MatchString(word):
+		refusal.Reason += ": " + word
+	case err != nil || word == "ok":
+	case json.Valid(answer) && slackCode.MatchString(word):
+		return &Error{Reason: "refused with code " + word, Cause: CauseRefused}
+	default:
 		return errStrangeAnswer
 	}
 	return err
+}
+
+// slackWord returns "ok" or the code of a refusal. An incoming webhook answers
+// with the bare word, and a workflow's webhook with JSON.
+func slackWord(answer []byte) string {
+	var workflow struct {
+		OK    bool   `json:"ok"`
+		Error string `json:"error"`
+	}
+	switch {
+	case json.Unmarshal(answer, &workflow) != nil:
+		return strings.TrimSpace(string(answer))
+	case workflow.OK:
+		return "ok"
+	}
+	return workflow.Error
 }

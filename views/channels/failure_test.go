@@ -1,45 +1,35 @@
 package channels_test
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
-	"github.com/shelflife/shelflife/internal/testkit/testserver"
+	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/notify"
 	"github.com/shelflife/shelflife/views/channels"
 )
 
-// The failures come from real attempts, so that a change of their wording shows.
-func TestFailuresAreExplained(t *testing.T) {
-	answering := func(status int, body string) string {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			w.WriteHeader(status)
-			_, _ = w.Write([]byte(body))
-		}))
-		t.Cleanup(server.Close)
-		return server.URL
-	}
-	untrusted := httptest.NewTLSServer(http.NotFoundHandler())
-	t.Cleanup(untrusted.Close)
-
-	for url, want := range map[string]string{
-		answering(http.StatusFound, ""):                 "redirect",
-		answering(http.StatusTooManyRequests, ""):       "fewer messages",
-		answering(http.StatusBadGateway, ""):            "fault of its own",
-		answering(http.StatusNotFound, ""):              "refused",
-		answering(http.StatusOK, `{"errcode": 310000}`): "refused",
-		answering(http.StatusOK, "<html>"):              "Something else answers",
-		untrusted.URL:                                   "No secure connection",
-		"http://" + testserver.FreeAddr(t):              "cannot be reached",
+func TestFailuresAreExplainedByCauseOrElseByTheReleasedText(t *testing.T) {
+	for _, c := range []struct {
+		cause      notify.Cause
+		text, want string
+	}{
+		{notify.CauseRedirect, "HTTP 302 Found", "redirect"},
+		{notify.CauseThrottled, "HTTP 429 Too Many Requests", "fewer messages"},
+		{notify.CauseReceiverFault, "HTTP 502 Bad Gateway", "fault of its own"},
+		{notify.CauseRefused, "HTTP 404 Not Found", "refused"},
+		{notify.CauseRefused, "refused with code 310000:", "refused"},
+		{notify.CauseWrongService, "the answer is not one that this service gives: check the URL", "Something else answers"},
+		{notify.CauseTLS, "tls: failed to verify certificate: x509: certificate signed by unknown authority", "No secure connection"},
+		{notify.CauseTimeout, "context deadline exceeded", "in time"},
+		{notify.CauseUnreachable, "dial tcp 127.0.0.1:9: connect: connection refused", "cannot be reached"},
+		{incident.CauseNoKey, `unsupported protocol scheme "encrypted"`, "--secret-key"},
+		{"from_a_later_release", "something new", "did not accept"},
 	} {
-		err := notify.Sender{}.Send(t.Context(), notify.Target{Kind: notify.DingTalk, URL: url}, notify.Message{Title: "Test"})
-		if err == nil {
-			t.Fatalf("no failure where %q was expected", want)
-		}
-		if got := channels.Meaning(err.Error()); !strings.Contains(string(got), want) {
-			t.Errorf("%v: explained as %q, want %q", err, got, want)
+		for _, delivery := range []incident.Delivery{{Cause: c.cause, Error: "HTTP 301, reworded"}, {Error: c.text}} {
+			if got := channels.Explain(delivery); !strings.Contains(string(got), c.want) {
+				t.Errorf("%+v: explained as %q, want %q", delivery, got, c.want)
+			}
 		}
 	}
 }

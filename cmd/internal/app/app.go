@@ -75,10 +75,13 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	}
 	leases := joblease.New(db, log)
 	monitor := startMonitoring(life, config.RetentionFlags, db)
-	alerts := startAlerting(ctx, life, config, alertingDeps{
+	alerts, err := startAlerting(ctx, life, config, alertingDeps{
 		db: db, leases: leases, redis: redis, settings: settings, registry: monitor.metrics.Registry,
 		translations: translations, consoleURL: listeners.ConsoleURL(),
 	})
+	if err != nil {
+		return nil, err
+	}
 	cache, err := startCache(ctx, life, config, db, redis, settings, monitor.metrics, alerts.outages)
 	if err != nil {
 		return nil, err

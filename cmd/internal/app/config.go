@@ -12,5 +12,6 @@ type Config struct {
 	CacheFlags     `group:"Cache"`
 	WatchFlags     `group:"Watcher"`
 	IncidentFlags  `group:"Alerts"`
+	SecretFlags    `group:"Alerts"`
 	RetentionFlags `group:"Retention"`
 }

@@ -46,9 +46,12 @@ type alertingDeps struct {
 	consoleURL   string
 }
 
-func startAlerting(ctx context.Context, life *lifecycle, config Config, deps alertingDeps) alerting {
+func startAlerting(ctx context.Context, life *lifecycle, config Config, deps alertingDeps) (alerting, error) {
 	counters := metrics.NewIncidents(deps.registry)
 	store := incident.NewStore(deps.db)
+	if err := useSecretKeys(ctx, life, config.SecretFlags, store); err != nil {
+		return alerting{}, err
+	}
 	desk := incident.NewDesk(store, deps.leases, electInRedis(deps.redis.client, config.KeyPrefix), incident.Config{
 		Deployment:   config.deployment(),
 		Prefix:       config.KeyPrefix,
@@ -63,13 +66,14 @@ func startAlerting(ctx context.Context, life *lifecycle, config Config, deps ale
 	counters.Watch(desk)
 	life.background(desk.Run)
 	desk.Refresh(ctx) // so that the first page has its banner
+	startEncrypting(life, config.SecretFlags, desk)
 
 	outages := &outage.Detector{Every: config.AlertTick, Log: life.log}
 	life.background(func(ctx context.Context) { outages.Run(ctx, deps.db.Pool().PingContext, desk) })
 	life.background(func(ctx context.Context) { outages.RunCheck(ctx, incident.ScopeRedis, deps.redis.ping, desk) })
 	retain(life, deps.db, "incidents", config.KeepIncidents, store.Prune)
 	retain(life, deps.db, "deliveries", config.KeepDeliveries, store.PruneDeliveries)
-	return alerting{store: store, desk: desk, outages: outages}
+	return alerting{store: store, desk: desk, outages: outages}, nil
 }
 
 // startTracer returns nil without a watcher, or on the embedded Redis, which has no MONITOR.

@@ -128,7 +128,8 @@ func storeCatalogue(t *testing.T, instance *apptest.Instance, said *testimony) {
 
 func storeAlerts(t *testing.T, instance *apptest.Instance, redis *testserver.Redis, said *testimony) {
 	ctx, store, receiver := t.Context(), instance.Incidents(), notifytest.StartHTTP(t, notify.Webhook)
-	channel := incident.Channel{Name: "值班 on call", Target: receiver.Target, MinSeverity: incident.Warning, Lang: "zh"}
+	target := notify.Target{Kind: notify.Webhook, URL: receiver.Target.URL, Secret: receiver.Target.Secret}
+	channel := incident.Channel{Name: "值班 on call", Target: target, MinSeverity: incident.Warning, Lang: "zh"}
 	var err error
 	channel.ID, err = store.AddChannel(ctx, channel, "admin")
 	testserver.Must(t, err)

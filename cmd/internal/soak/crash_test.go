@@ -68,7 +68,8 @@ func TestAKillBetweenAnIncidentAndItsDeliveryLosesNoMessage(t *testing.T) {
 	onCall := notifytest.StartHTTP(t, notify.Webhook)
 	onCall.SetMood(notifytest.Broken) // which holds the message between the two
 	incidents := incident.NewStore(testserver.OpenDatabase(t, site.Database))
-	channel := incident.Channel{Name: "On call", Target: onCall.Target, MinSeverity: incident.Warning, Lang: i18n.English}
+	target := notify.Target{Kind: notify.Webhook, URL: onCall.Target.URL, Secret: onCall.Target.Secret}
+	channel := incident.Channel{Name: "On call", Target: target, MinSeverity: incident.Warning, Lang: i18n.English}
 	_, err := incidents.AddChannel(t.Context(), channel, "test")
 	testserver.Must(t, err)
 

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/shelflife/shelflife/monitor/notify"
 )
 
 // posted has the fields of every service's body.
@@ -45,15 +43,15 @@ type answer struct {
 	body   string
 }
 
-// A service is how one vendor judges and answers.
+// A service is how one vendor validates and answers.
 type service struct {
 	valid                        func(*http.Request, posted) bool
 	accepted, throttled, refused answer
 }
 
-func serviceOf(kind notify.Kind) service {
-	return map[notify.Kind]service{
-		notify.Webhook: {
+func serviceOf(kind string) service {
+	return map[string]service{
+		"webhook": {
 			valid: func(r *http.Request, p posted) bool {
 				stamp := r.Header.Get("Webhook-Timestamp")
 				return isNow(stamp, time.Second) &&
@@ -61,11 +59,11 @@ func serviceOf(kind notify.Kind) service {
 			},
 			accepted: answer{204, ""}, throttled: answer{429, ""}, refused: answer{401, "bad signature for " + Token},
 		},
-		notify.Slack: {
+		"slack": {
 			valid:    func(*http.Request, posted) bool { return true },
 			accepted: answer{200, "ok"}, throttled: answer{429, "rate_limited"}, refused: answer{403, "invalid_token"},
 		},
-		notify.DingTalk: {
+		"dingtalk": {
 			valid: func(r *http.Request, p posted) bool {
 				stamp := r.URL.Query().Get("timestamp")
 				return p.MsgType == "text" && isNow(stamp, time.Millisecond) && r.URL.Query().Get("sign") == mac(Secret, stamp+"\n"+Secret)
@@ -74,13 +72,13 @@ func serviceOf(kind notify.Kind) service {
 			throttled: answer{200, `{"errcode":410100,"errmsg":"send too fast"}`},
 			refused:   answer{200, `{"errcode":310000,"errmsg":"sign not match for ` + Token + `"}`},
 		},
-		notify.WeCom: {
+		"wecom": {
 			valid:     func(_ *http.Request, p posted) bool { return p.MsgType == "text" && len(p.text()) <= 2048 },
 			accepted:  answer{200, `{"errcode":0,"errmsg":"ok"}`},
 			throttled: answer{200, `{"errcode":45009,"errmsg":"api freq out of limit"}`},
 			refused:   answer{200, `{"errcode":93000,"errmsg":"invalid webhook url"}`},
 		},
-		notify.Feishu: {
+		"feishu": {
 			valid: func(_ *http.Request, p posted) bool {
 				return p.FeishuMsg == "text" && len(p.raw) <= 20_000 &&
 					isNow(p.Timestamp, time.Second) && p.Sign == mac(p.Timestamp+"\n"+Secret, "")
@@ -93,11 +91,11 @@ func serviceOf(kind notify.Kind) service {
 }
 
 // StartHTTP starts a Receiver of any kind but e-mail and Alertmanager.
-func StartHTTP(t testing.TB, kind notify.Kind) *Receiver {
+func StartHTTP[Kind ~string](t testing.TB, kind Kind) *Receiver {
 	t.Helper()
 	receiver := &Receiver{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		answer := receiver.judge(serviceOf(kind), r)
+		answer := receiver.answerTo(serviceOf(string(kind)), r)
 		if answer.status == http.StatusTooManyRequests {
 			w.Header().Set("Retry-After", "30")
 		}
@@ -105,14 +103,14 @@ func StartHTTP(t testing.TB, kind notify.Kind) *Receiver {
 		_, _ = io.WriteString(w, answer.body)
 	}))
 	t.Cleanup(server.Close)
-	receiver.Target = notify.Target{Kind: kind, URL: server.URL + "/hook?key=" + Token}
-	if kind != notify.Slack && kind != notify.WeCom {
+	receiver.Target = Target{Kind: string(kind), URL: server.URL + "/hook?key=" + Token}
+	if kind != "slack" && kind != "wecom" {
 		receiver.Target.Secret = Secret
 	}
 	return receiver
 }
 
-func (r *Receiver) judge(vendor service, request *http.Request) answer {
+func (r *Receiver) answerTo(vendor service, request *http.Request) answer {
 	raw, err := io.ReadAll(request.Body)
 	body := posted{raw: string(raw)}
 	isJSON := strings.HasPrefix(request.Header.Get("Content-Type"), "application/json")

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
-	"github.com/shelflife/shelflife/monitor/notify"
 )
 
 // The secrets that every Receiver expects.
@@ -35,12 +34,19 @@ type Message struct {
 	ID string
 	// Raw is the request's body, or the whole e-mail.
 	Raw string
+	// Recipients are those of an e-mail's envelope.
+	Recipients []string
+}
+
+// Target has the fields of a notify.Target, which this package may not import.
+type Target struct {
+	Kind, URL, Secret, From, To string
 }
 
 // Receiver stands in for one service.
 type Receiver struct {
 	// Target reaches the Receiver with the right secrets.
-	Target notify.Target
+	Target Target
 
 	mu       sync.Mutex
 	mood     Mood
@@ -64,11 +70,11 @@ func (r *Receiver) Messages() []Message {
 // Await waits for at least count messages, and returns all there are.
 func (r *Receiver) Await(t testing.TB, count int) []Message {
 	t.Helper()
-	testserver.Eventually(t, "messages at "+r.Target.String(), func() bool { return len(r.Messages()) >= count })
+	testserver.Eventually(t, "messages at "+r.Target.Kind, func() bool { return len(r.Messages()) >= count })
 	return r.Messages()
 }
 
-// offer keeps a message if the Receiver is in the mood.
+// offer keeps a message if the Receiver is Accepting.
 func (r *Receiver) offer(message Message) Mood {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -16,7 +16,6 @@ import (
 	"testing"
 
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
-	"github.com/shelflife/shelflife/monitor/notify"
 )
 
 // Encryption is how a mail server protects its connections.
@@ -29,11 +28,15 @@ const (
 	ImplicitTLS Encryption = "implicit TLS"
 )
 
-// The recipients that the mail server refuses: for good, and for now.
+// The recipients that the mail server refuses.
 const (
-	ClosedMailbox = "left@shop.example"
-	BusyMailbox   = "busy@shop.example"
+	ClosedMailbox = "left@shop.example" // 550
+	BusyMailbox   = "busy@shop.example" // 450
+	FullMailbox   = "full@shop.example" // 452
 )
+
+// MaxRecipients is how many the mail server takes for one mail. Others get 452.
+const MaxRecipients = 2
 
 // StartSMTP starts a mail server that demands a sign-in, and returns it with
 // the TLS configuration that trusts it.
@@ -51,8 +54,8 @@ func StartSMTP(t testing.TB, encryption Encryption) (*Receiver, *tls.Config) {
 	if encryption == ImplicitTLS {
 		scheme, listener = "smtps", tls.NewListener(listener, certified.TLS)
 	}
-	receiver := &Receiver{Target: notify.Target{
-		Kind: notify.Email, URL: scheme + "://alerts@" + listener.Addr().String(), Secret: Secret,
+	receiver := &Receiver{Target: Target{
+		Kind: "email", URL: scheme + "://alerts@" + listener.Addr().String(), Secret: Secret,
 		From: "Shelflife <alerts@shop.example>", To: "oncall@shop.example, 值班 <duty@shop.example>",
 	}}
 	go func() {
@@ -72,8 +75,9 @@ type smtpSession struct {
 	conn     net.Conn
 	text     *textproto.Conn
 	// upgrade is set while STARTTLS has yet to be used.
-	upgrade  *tls.Config
-	signedIn bool
+	upgrade    *tls.Config
+	signedIn   bool
+	recipients []string
 }
 
 func (s *smtpSession) serve() {
@@ -96,13 +100,11 @@ func (s *smtpSession) serve() {
 			s.reply("221 bye")
 		case !s.signedIn:
 			s.reply("535 \xc3\xdc\xc2\xeb\xb4\xed\xce\xf3") // "wrong password" in GBK
-		case verb == "RCPT" && strings.Contains(argument, ClosedMailbox):
-			s.reply("550 no such user")
-		case verb == "RCPT" && strings.Contains(argument, BusyMailbox):
-			s.reply("450 try again later")
+		case verb == "RCPT":
+			s.reply(s.addRecipient(strings.Trim(strings.TrimPrefix(argument, "TO:"), "<>")))
 		case verb == "DATA":
 			s.reply("354 go ahead")
-			s.reply(s.takeLetter())
+			s.reply(s.readData())
 		default:
 			s.reply("250 ok")
 		}
@@ -111,18 +113,34 @@ func (s *smtpSession) serve() {
 
 func (s *smtpSession) reply(line string) { _ = s.text.PrintfLine("%s", line) }
 
-func (s *smtpSession) takeLetter() (reply string) {
-	raw, _ := s.text.ReadDotBytes() // a letter cut short fails below
-	letter, err := mail.ReadMessage(bytes.NewReader(raw))
-	if err != nil {
-		return "554 not a letter"
+func (s *smtpSession) addRecipient(address string) (reply string) {
+	switch {
+	case address == ClosedMailbox:
+		return "550 no such user"
+	case address == BusyMailbox:
+		return "450 try again later"
+	case address == FullMailbox:
+		return "452 over quota"
+	case len(s.recipients) == MaxRecipients:
+		return "452 too many recipients"
 	}
-	subject, subjectErr := new(mime.WordDecoder).DecodeHeader(letter.Header.Get("Subject"))
-	body, bodyErr := io.ReadAll(quotedprintable.NewReader(letter.Body))
+	s.recipients = append(s.recipients, address)
+	return "250 ok"
+}
+
+func (s *smtpSession) readData() (reply string) {
+	raw, _ := s.text.ReadDotBytes() // a mail cut short fails below
+	email, err := mail.ReadMessage(bytes.NewReader(raw))
+	if err != nil {
+		return "554 not a mail"
+	}
+	subject, subjectErr := new(mime.WordDecoder).DecodeHeader(email.Header.Get("Subject"))
+	body, bodyErr := io.ReadAll(quotedprintable.NewReader(email.Body))
 	if subjectErr != nil || bodyErr != nil {
 		return "554 badly encoded"
 	}
-	message := Message{Text: subject + "\n" + string(body), ID: letter.Header.Get("Message-Id"), Raw: string(raw)}
+	message := Message{Text: subject + "\n" + string(body), ID: email.Header.Get("Message-Id"), Raw: string(raw), Recipients: s.recipients}
+	s.recipients = nil
 	if s.receiver.offer(message) != Accepting {
 		return "451 try again later"
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/shelflife/shelflife/internal/audit"
 	"github.com/shelflife/shelflife/internal/database"
 	view "github.com/shelflife/shelflife/views/auditlog"
+	"github.com/shelflife/shelflife/views/change"
 	"github.com/shelflife/shelflife/views/ui"
 	"github.com/shelflife/shelflife/web/console"
 )
@@ -40,7 +41,7 @@ func (p Pages) Mount(router *console.Router) {
 func (p Pages) search(c echo.Context) error {
 	ctx := c.Request().Context()
 	query := audit.Query{Area: audit.Area(c.QueryParam("area")), Text: strings.TrimSpace(c.QueryParam("q")), Limit: pageSize + 1}
-	query.Before, _ = strconv.ParseInt(c.QueryParam("before"), 10, 64) // anything else is the first page
+	query.Before = change.Trail{Address: change.Address{Query: c.QueryParams()}}.Before()
 	page := view.Page{Search: ui.Form{Values: c.QueryParams()}}
 
 	var err error

@@ -22,7 +22,7 @@ func (p pages) test(c echo.Context) error {
 	}
 	delivery, err := p.desk.SendTest(c.Request().Context(), p.store, id, console.Actor(c))
 	if err == nil && delivery.Error != "" {
-		meaning := ui.T(c.Request().Context(), view.Meaning(delivery.Error))
+		meaning := ui.T(c.Request().Context(), view.Explain(delivery))
 		err = problem.Invalid("test_not_delivered", "The test did not arrive. %s", meaning)
 	}
 	if err != nil {
