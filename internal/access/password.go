@@ -26,6 +26,17 @@ func NewPassword() string {
 
 // SetPassword replaces a user's password and ends all their sessions.
 func (s *Store) SetPassword(ctx context.Context, actor, name, password string) error {
+	return s.setPassword(ctx, actor, name, password, "")
+}
+
+// ChangeOwnPassword is SetPassword that also starts a new session, in the same
+// transaction, and returns its secret.
+func (s *Store) ChangeOwnPassword(ctx context.Context, name, password string) (secret string, err error) {
+	secret = rand.Text()
+	return secret, s.setPassword(ctx, name, name, password, secret)
+}
+
+func (s *Store) setPassword(ctx context.Context, actor, name, password, newSession string) error {
 	if err := validatePassword(password); err != nil {
 		return err
 	}
@@ -39,6 +50,11 @@ func (s *Store) SetPassword(ctx context.Context, actor, name, password string) e
 		}
 		if err := tx.Delete(&session{}, "user_id = ?", user.ID).Error; err != nil {
 			return err
+		}
+		if newSession != "" {
+			if err := s.startSession(tx, user, newSession); err != nil {
+				return err
+			}
 		}
 		return recordUser(tx, actor, user.Name, i18n.Say("Changed the password of %s", user.Name))
 	})

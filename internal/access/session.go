@@ -64,12 +64,16 @@ func (s *Store) SignIn(ctx context.Context, offered Credentials) (secret string,
 		if user.PasswordHash != verified.PasswordHash {
 			return errWrongPassword // changed while we were checking the old one
 		}
-		now := s.db.Now()
-		if err := tx.Delete(&session{}, "user_id = ? AND expires_at < ?", user.ID, now).Error; err != nil {
-			return err
-		}
-		return tx.Create(&session{SecretHash: hashSecret(secret), UserID: user.ID, ExpiresAt: now.Add(SessionLifetime)}).Error
+		return s.startSession(tx, user, secret)
 	})
+}
+
+func (s *Store) startSession(tx *gorm.DB, user User, secret string) error {
+	now := s.db.Now()
+	if err := tx.Delete(&session{}, "user_id = ? AND expires_at < ?", user.ID, now).Error; err != nil {
+		return err
+	}
+	return tx.Create(&session{SecretHash: hashSecret(secret), UserID: user.ID, ExpiresAt: now.Add(SessionLifetime)}).Error
 }
 
 // SignedIn returns the user of a session, or ErrSignedOut.

@@ -54,6 +54,13 @@ func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
 	return tokens, err
 }
 
+// TokensMadeBy lists the tokens that a user made, newest first. They outlast the user.
+func (s *Store) TokensMadeBy(ctx context.Context, name string) ([]Token, error) {
+	var tokens []Token
+	err := s.db.WithContext(ctx).Order("id DESC").Find(&tokens, "created_by = ?", userName(name)).Error
+	return tokens, err
+}
+
 // RevokeToken deletes a token, with effect from its next request.
 func (s *Store) RevokeToken(ctx context.Context, actor string, id int64) error {
 	return s.db.Write(ctx, func(tx *gorm.DB) error {

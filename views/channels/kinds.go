@@ -20,7 +20,7 @@ type kindWords struct {
 func wordsOf(kind notify.Kind) kindWords {
 	return map[notify.Kind]kindWords{
 		notify.Slack: {
-			name: "Slack", address: "Webhook URL", addressHint: "From the Incoming Webhooks page of your Slack app.",
+			name: "Slack", address: "Webhook URL", addressHint: "From the Incoming Webhooks page of your Slack app, or from a workflow that has a variable named text.",
 		},
 		notify.DingTalk: {
 			name: "DingTalk", address: "Webhook URL", addressHint: "From the settings of the group's custom robot.",
@@ -42,7 +42,7 @@ func wordsOf(kind notify.Kind) kindWords {
 		},
 		notify.Webhook: {
 			name: "Webhook", address: "Webhook URL", addressHint: "It gets a JSON POST for each message.",
-			secret: "Signing secret", secretHint: "Messages are signed as Standard Webhooks lays down. Without a secret they are not signed.",
+			secret: "Signing secret", secretHint: "Use whsec_ followed by base64, and give a Standard Webhooks library the same. Give it any other secret encoded in base64. Without a secret, messages are not signed.",
 		},
 	}[kind]
 }

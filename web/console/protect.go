@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -31,11 +32,18 @@ func trustedOrigins(consoleURL string) *http.CrossOriginProtection {
 // POST comes from, and only browsers use the console, so unlike the standard
 // library it also refuses a request that does not say.
 func (r *Router) checkOrigin(request *http.Request) error {
-	stated := request.Header.Get("Sec-Fetch-Site") != "" || request.Header.Get("Origin") != ""
-	if !stated || r.origins.Check(request) != nil {
-		return problem.Forbidden("cross_origin", "This request did not come from a page of this console, so nothing was changed.")
+	site, origin := request.Header.Get("Sec-Fetch-Site"), request.Header.Get("Origin")
+	if site+origin != "" && r.origins.Check(request) == nil {
+		return nil
 	}
-	return nil
+	refusal := problem.Forbidden("cross_origin", "This request did not come from a page of this console, so nothing was changed.")
+	if site != "" || origin == "" {
+		return refusal
+	}
+	// On plain HTTP browsers send only Origin, which a proxy's Host may not match.
+	return errors.Join(refusal, problem.Forbidden("cross_origin",
+		"It came from %s, and reached Shelflife as a request for %s. If a proxy is in between, start Shelflife with --console-url set to the console's address, or have the proxy pass on the whole Host header (in nginx, $http_host).",
+		origin, request.Host))
 }
 
 // LocalPath returns target if it is a path within this console, and else "/".

@@ -6,6 +6,7 @@ package console
 import (
 	"context"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
@@ -45,12 +46,17 @@ type Router struct {
 	origins *http.CrossOriginProtection
 	live    *semaphore.Weighted
 	routes  []web.Route
+	// pages holds the paths that have a GET of their own.
+	pages map[string]bool
 }
 
 // NewRouter serves the console's assets on mux, and answers its errors as
 // pages, except under jsonPrefix.
 func NewRouter(mux *web.Mux, jsonPrefix string, config Config) *Router {
-	r := &Router{config: config, mux: mux, origins: trustedOrigins(config.URL), live: semaphore.NewWeighted(int64(config.LiveParts))}
+	r := &Router{
+		config: config, mux: mux, origins: trustedOrigins(config.URL),
+		live: semaphore.NewWeighted(int64(config.LiveParts)), pages: map[string]bool{},
+	}
 	mux.HTTPErrorHandler = func(err error, c echo.Context) {
 		if strings.HasPrefix(c.Request().URL.Path, jsonPrefix) || c.Path() == "/readyz" {
 			web.WriteProblem(err, c)
@@ -72,7 +78,7 @@ func (r *Router) Get(role access.Role, path string, handler echo.HandlerFunc) {
 
 // Post adds an action that takes a form. The form has been read when handler runs.
 func (r *Router) Post(role access.Role, path string, handler echo.HandlerFunc) {
-	r.Upload(role, path, web.DefaultBodyLimit, readingForm(handler))
+	r.Upload(role, path, web.DefaultBodyLimit, readingForm(r.once(handler)))
 }
 
 // Upload adds an action that reads its own body, of at most bodyLimit bytes.
@@ -105,6 +111,13 @@ func (r *Router) guard(route web.Route, bodyLimit int64, handler echo.HandlerFun
 }
 
 func (r *Router) add(method, path string, bodyLimit int64, handler echo.HandlerFunc) {
+	if method == http.MethodGet {
+		r.pages[path] = true
+	} else if !r.pages[path] {
+		// An action that answers with a page leaves its address in the browser.
+		// A page added later at this path replaces this route.
+		r.mux.GET(path, func(c echo.Context) error { return Redirect(c, r.pageOf(c)) })
+	}
 	r.mux.Add(method, path, func(c echo.Context) error {
 		r.prepare(c)
 		if method == http.MethodPost {
@@ -117,6 +130,15 @@ func (r *Router) add(method, path string, bodyLimit int64, handler echo.HandlerF
 		}
 		return handler(c)
 	})
+}
+
+// pageOf returns the page that an action belongs to: the nearest at or above its path.
+func (r *Router) pageOf(c echo.Context) string {
+	route, page := c.Path(), c.Request().URL.EscapedPath()
+	for route != "/" && !r.pages[route] {
+		route, page = path.Dir(route), path.Dir(page)
+	}
+	return LocalPath(page)
 }
 
 // serveAsset also answers for another release's version, since instances may

@@ -17,9 +17,10 @@ type AccessFlags struct {
 
 // openAccess adds the user admin on the first start, and returns its password
 // if that had to be generated.
-func openAccess(ctx context.Context, flags AccessFlags, db *database.DB) (store *access.Store, generated string, err error) {
+func openAccess(ctx context.Context, life *lifecycle, flags AccessFlags, db *database.DB) (store *access.Store, generated string, err error) {
 	store = access.NewStore(db)
 	store.PasswordCost = flags.PasswordCost
+	retain(life, db, "submissions", access.SessionLifetime, store.PruneSubmissions)
 
 	password := cmp.Or(flags.AdminPassword, access.NewPassword())
 	added, err := store.AddFirstAdmin(ctx, password)

@@ -101,7 +101,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	// After the publisher, so that an apply in progress at Stop can still use it.
 	startCatalogJobs(life, config.RetentionFlags, db, catalog)
 	// After all else that can fail, or a generated password could be stored and never printed.
-	access, generatedPassword, err := openAccess(ctx, config.AccessFlags, db)
+	access, generatedPassword, err := openAccess(ctx, life, config.AccessFlags, db)
 	if err != nil {
 		return nil, err
 	}

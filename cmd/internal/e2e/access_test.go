@@ -85,6 +85,20 @@ func TestForgedRequestsChangeNothing(t *testing.T) {
 	}
 }
 
+// On plain HTTP a browser sends only Origin, and nginx's `Host $host` drops the port.
+func TestAProxyThatDropsThePortIsExplained(t *testing.T) {
+	t.Parallel()
+	site := apptest.Embedded(t)
+	signInThroughProxy := func(instance *apptest.Instance) *apptest.Response {
+		defer instance.Stop()
+		visitor := instance.Visitor().With("Origin", "http://127.0.0.1:8443")
+		visitor.Header.Del("Sec-Fetch-Site")
+		return signIn(visitor, apptest.Password, "")
+	}
+	signInThroughProxy(site.Start()).Want(http.StatusForbidden, "It came from http://127.0.0.1:8443", "--console-url", "$http_host")
+	signInThroughProxy(site.Start("--console-url", "http://127.0.0.1:8443")).Want(http.StatusSeeOther)
+}
+
 func TestABodyOverTheLimitIsRefused(t *testing.T) {
 	t.Parallel()
 	admin := apptest.Embedded(t).Start().Staff(access.Admin).With("Content-Type", "application/x-www-form-urlencoded")

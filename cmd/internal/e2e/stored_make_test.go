@@ -154,7 +154,7 @@ func storeAlerts(t *testing.T, instance *apptest.Instance, redis *testserver.Red
 }
 
 func storeSettings(instance *apptest.Instance, said *testimony) {
-	form := url.Values{"revision": {"0"}}
+	form := url.Values{"revision": {"0"}, "once": {"stored"}}
 	for field, value := range instance.Settings().Current().Form() {
 		form.Set(field, value)
 	}

@@ -29,6 +29,8 @@ func Mount(router *console.Router, store *access.Store) {
 	router.Post(access.Admin, "/users/role", p.setRole)
 	router.Post(access.Admin, "/users/reset-password", p.resetPassword)
 	router.Post(access.Admin, "/users/remove", p.removeUser)
+	router.Get(access.Admin, "/users/tokens", p.showTokensOf)
+	router.Post(access.Admin, "/users/tokens", p.revokeTicked)
 
 	router.Get(access.Admin, "/tokens", p.showTokens)
 	router.Post(access.Admin, "/tokens", p.createToken)

@@ -15,7 +15,7 @@ func (p pages) showAccount(c echo.Context) error {
 	return console.Render(c, view.Account(ui.Form{}))
 }
 
-// changePassword ends every session, and then starts a new one for this browser.
+// changePassword ends every session, and gives this browser a new one.
 func (p pages) changePassword(c echo.Context) error {
 	ctx := c.Request().Context()
 	own := access.Credentials{Name: console.Actor(c), Password: c.FormValue("current"), Address: c.RealIP()}
@@ -27,13 +27,9 @@ func (p pages) changePassword(c echo.Context) error {
 		return console.Refuse(c, err, view.Account)
 	}
 
-	own.Password = c.FormValue("password")
-	if err := p.access.SetPassword(ctx, own.Name, own.Name, own.Password); err != nil {
-		return console.Refuse(c, err, view.Account)
-	}
-	secret, err := p.access.SignIn(ctx, own)
+	secret, err := p.access.ChangeOwnPassword(ctx, own.Name, c.FormValue("password"))
 	if err != nil {
-		return err
+		return console.Refuse(c, err, view.Account)
 	}
 	console.SetSession(c, secret)
 	return console.Done(c, "/account", i18n.Say("Your password has been changed, and your other browsers signed out."))

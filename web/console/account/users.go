@@ -1,6 +1,8 @@
 package account
 
 import (
+	"net/url"
+
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
@@ -39,16 +41,24 @@ func (p pages) setRole(c echo.Context) error {
 	return console.Done(c, next, i18n.Say("The role of %s has been saved.", name))
 }
 
+// removeUser goes on to the user's tokens, if there are any: they still work.
 func (p pages) removeUser(c echo.Context) error {
-	name := c.FormValue("user")
-	if err := p.access.RemoveUser(c.Request().Context(), console.Actor(c), name); err != nil {
+	ctx, name := c.Request().Context(), c.FormValue("user")
+	if err := p.access.RemoveUser(ctx, console.Actor(c), name); err != nil {
 		return p.usersPage(c, view.Secret{}, err)
 	}
-	return console.Done(c, "/users", i18n.Say("%s has been removed and signed out.", name))
+	tokens, err := p.access.TokensMadeBy(ctx, name)
+	if err != nil {
+		return err
+	}
+	next := "/users"
+	if len(tokens) > 0 {
+		next = "/users/tokens?" + url.Values{"user": {name}}.Encode()
+	}
+	return console.Done(c, next, i18n.Say("%s has been removed and signed out.", name))
 }
 
-// usersPage shows a new password in the answer itself: carrying it across a
-// redirect would mean storing it somewhere.
+// usersPage shows a new password in the answer itself, so no URL or cookie holds it.
 func (p pages) usersPage(c echo.Context, secret view.Secret, refusal error) error {
 	users, err := p.access.Users(c.Request().Context())
 	if err != nil {

@@ -21,6 +21,7 @@ func Mount(router *console.Router, store *incident.Store, desk *incident.Desk) {
 	router.Get(access.Admin, "/channels", p.showList)
 	router.Get(access.Admin, "/channels/new", showNew)
 	router.Post(access.Admin, "/channels", p.add)
+	router.Post(access.Admin, "/channels/test", p.testNew)
 	router.Get(access.Admin, "/channels/:id", p.showEdit)
 	router.Post(access.Admin, "/channels/:id", p.update)
 	router.Post(access.Admin, "/channels/:id/test", p.test)

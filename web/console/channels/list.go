@@ -1,11 +1,9 @@
 package channels
 
 import (
-	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/internal/i18n"
-	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/incident"
 	view "github.com/shelflife/shelflife/views/channels"
 	"github.com/shelflife/shelflife/views/ui"
@@ -14,22 +12,6 @@ import (
 )
 
 func (p pages) showList(c echo.Context) error { return p.listPage(c, nil) }
-
-func (p pages) test(c echo.Context) error {
-	id, err := web.ID(c)
-	if err != nil {
-		return err
-	}
-	delivery, err := p.desk.SendTest(c.Request().Context(), p.store, id, console.Actor(c))
-	if err == nil && delivery.Error != "" {
-		meaning := ui.T(c.Request().Context(), view.Explain(delivery))
-		err = problem.Invalid("test_not_delivered", "The test did not arrive. %s", meaning)
-	}
-	if err != nil {
-		return p.listPage(c, err)
-	}
-	return console.Done(c, "/channels", i18n.Say("The receiver accepted the test. Check that it reached the right people."))
-}
 
 func (p pages) remove(c echo.Context) error {
 	id, err := web.ID(c)
@@ -52,7 +34,11 @@ func (p pages) listPage(c echo.Context, refusal error) error {
 	if err != nil {
 		return err
 	}
-	page := func(form ui.Form) templ.Component { return view.List(channels, log, form) }
+	silences, err := p.store.Silences(ctx)
+	if err != nil {
+		return err
+	}
+	page := view.Overview{Channels: channels, Silences: silences, Log: log}.Page
 	if refusal != nil {
 		return console.Refuse(c, refusal, page)
 	}

@@ -1,0 +1,80 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/shelflife/shelflife/internal/loop"
+	"github.com/shelflife/shelflife/internal/seal"
+)
+
+const (
+	// SubmissionTimeout bounds the handling of a submission, and a repeat's wait for it.
+	SubmissionTimeout = 25 * time.Second
+	// replayFor is how long a repeat gets the first answer, which may show a secret.
+	replayFor   = time.Minute
+	replayEvery = 50 * time.Millisecond
+)
+
+// ErrAlreadySubmitted answers a repeat when the first answer cannot be shown.
+var ErrAlreadySubmitted = errors.New("the form was already submitted")
+
+// Submission is one sending of a form, on whichever instance it arrives.
+type Submission struct {
+	SecretHash string `gorm:"primaryKey"`
+	At         time.Time
+	// Answer is empty until Finish, and then encrypted.
+	Answer string
+
+	key *seal.Key
+}
+
+// Submit claims the submission that secret identifies. Its first caller handles
+// the form, and then calls Finish or Release. A later one waits for the first
+// one's answer, and gets that as replay.
+//
+// The answer is encrypted with secret, and only secret's hash is stored.
+func (s *Store) Submit(ctx context.Context, secret string) (claimed Submission, replay string, err error) {
+	db := s.db.WithContext(ctx)
+	for {
+		now := s.db.Now()
+		var first Submission
+		if err := db.Find(&first, "secret_hash = ?", hashSecret(secret)).Error; err != nil {
+			return claimed, "", err
+		}
+		switch age := now.Sub(first.At); {
+		case first.SecretHash == "":
+			claimed = Submission{SecretHash: hashSecret(secret), At: now, key: seal.NewKey(secret)}
+			if err := db.Create(&claimed).Error; !errors.Is(err, gorm.ErrDuplicatedKey) {
+				return claimed, "", err
+			}
+		case first.Answer != "" && age < replayFor:
+			replay, err = seal.NewKey(secret).Open(first.Answer)
+			return claimed, replay, err
+		case age > SubmissionTimeout: // too late, or its instance died at work
+			return claimed, "", ErrAlreadySubmitted
+		}
+		if err := loop.Sleep(ctx, replayEvery); err != nil {
+			return claimed, "", err
+		}
+	}
+}
+
+// Finish stores the answer, which must not be empty, for repeats.
+func (s *Store) Finish(ctx context.Context, claimed Submission, answer string) error {
+	return s.db.WithContext(ctx).Model(&claimed).Update("answer", claimed.key.Seal(answer)).Error
+}
+
+// Release lets a submission that changed nothing be tried again.
+func (s *Store) Release(ctx context.Context, claimed Submission) error {
+	return s.db.WithContext(ctx).Delete(&claimed).Error
+}
+
+// PruneSubmissions forgets the submissions from before a time. After
+// SessionLifetime none can be repeated.
+func (s *Store) PruneSubmissions(ctx context.Context, before time.Time) error {
+	return s.db.WithContext(ctx).Delete(&Submission{}, "at < ?", before).Error
+}
