@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/shelflife/shelflife/internal/testkit/notifytest"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/notify"
@@ -47,7 +48,7 @@ func TestRealAlertmanagerFiresAndResolves(t *testing.T) {
 	address, firing := startAlertmanager(t)
 	db := testserver.SQLite(t)
 	store := incident.NewStore(db)
-	channelID := addChannel(t, store, notify.Target{Kind: notify.Alertmanager, URL: address})
+	channelID := addChannel(t, store, notifytest.Target{Kind: string(notify.Alertmanager), URL: address})
 	desk, _ := startDesk(t, db, alone)
 
 	desk.Report(deletes(3))

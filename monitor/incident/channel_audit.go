@@ -1,6 +1,9 @@
 package incident
 
 import (
+	"slices"
+	"strings"
+
 	"gorm.io/gorm"
 
 	"github.com/shelflife/shelflife/internal/audit"
@@ -53,6 +56,11 @@ func (c Channel) changesSince(old Channel) []i18n.Phrase {
 	compare("Changed the recipients of the channel %s from %s to %s", was.To, is.To)
 	compare("Changed the least severity of the channel %s from %s to %s", string(old.MinSeverity), string(c.MinSeverity))
 	compare("Changed the language of the channel %s from %s to %s", string(old.Lang), string(c.Lang))
+	prefixes := strings.Join(c.Prefixes.List(), ", ")
+	if !slices.Equal(old.Prefixes.List(), c.Prefixes.List()) {
+		note(prefixes != "", "Limited the channel %s to keys under %s", prefixes)
+		note(prefixes == "", "Opened the channel %s to every key prefix")
+	}
 	note(!old.Paused && c.Paused, "Paused the channel %s")
 	note(old.Paused && !c.Paused, "Resumed the channel %s")
 	return changes

@@ -79,6 +79,8 @@ func TestTheAuditLogSaysWhatChangedInAChannel(t *testing.T) {
 		},
 		func(c *incident.Channel) { c.Target.URL, c.Paused = "smtp://me:hush3@a.example", false },
 		func(c *incident.Channel) { c.Target.URL, c.Target.Secret = "smtp://b.example", "" },
+		func(c *incident.Channel) { c.Prefixes = "cart:\r\nsession:" },
+		func(c *incident.Channel) { c.Prefixes = "" },
 	} {
 		edit(&channel)
 		testserver.Must(t, store.UpdateChannel(ctx, channel, "admin"))
@@ -102,6 +104,8 @@ func TestTheAuditLogSaysWhatChangedInAChannel(t *testing.T) {
 		"Resumed the channel Duty",
 		"Moved the channel Duty from a.example to b.example",
 		"Removed the secret of the channel Duty",
+		"Limited the channel Duty to keys under cart:, session:",
+		"Opened the channel Duty to every key prefix",
 	}, got); diff != "" {
 		t.Error(diff)
 	}

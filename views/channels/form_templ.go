@@ -25,7 +25,7 @@ import (
 func FormOf(channel incident.Channel) ui.Form {
 	values := url.Values{
 		"name": {channel.Name}, "from": {channel.Target.From}, "to": {channel.Target.To},
-		"min_severity": {string(channel.MinSeverity)}, "lang": {string(channel.Lang)},
+		"min_severity": {string(channel.MinSeverity)}, "lang": {string(channel.Lang)}, "prefixes": {string(channel.Prefixes)},
 	}
 	if channel.Paused {
 		values.Set("paused", "on")
@@ -424,6 +424,13 @@ func fields(action string, channel incident.ListedChannel, form ui.Form) templ.C
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = form.TextArea(ui.Field{
+			Name: "prefixes", Label: ui.T(ctx, "Only these key prefixes"), Attrs: templ.Attributes{"rows": "2", "spellcheck": "false"},
+			Hint: ui.T(ctx, "One a line. Empty means all. An incident that concerns every prefix, such as a flush or a Redis outage, is always sent."),
+		}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		if channel.ID != 0 {
 			templ_7745c5c3_Err = form.Checkbox(ui.Field{Name: "paused", Label: ui.T(ctx, "Paused"), Hint: ui.T(ctx, "It gets only tests until it is resumed.")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -437,7 +444,7 @@ func fields(action string, channel incident.ListedChannel, form ui.Form) templ.C
 		var templ_7745c5c3_Var18 string
 		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Save the channel"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 128, Col: 65}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 132, Col: 65}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {
@@ -450,7 +457,7 @@ func fields(action string, channel incident.ListedChannel, form ui.Form) templ.C
 		var templ_7745c5c3_Var19 string
 		templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(action + "/test").ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 129, Col: 70}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 133, Col: 70}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 		if templ_7745c5c3_Err != nil {
@@ -463,7 +470,7 @@ func fields(action string, channel incident.ListedChannel, form ui.Form) templ.C
 		var templ_7745c5c3_Var20 string
 		templ_7745c5c3_Var20, templ_7745c5c3_Err = templruntime.NewAttributeExpression(action + "/test").Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 129, Col: 99}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 133, Col: 99}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var20)
 		if templ_7745c5c3_Err != nil {
@@ -476,7 +483,7 @@ func fields(action string, channel incident.ListedChannel, form ui.Form) templ.C
 		var templ_7745c5c3_Var21 string
 		templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Send a test"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 129, Col: 220}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/channels/form.templ`, Line: 133, Col: 220}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 		if templ_7745c5c3_Err != nil {

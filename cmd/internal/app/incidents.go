@@ -111,3 +111,6 @@ func electInRedis(client redis.UniversalClient, prefix string) func(ctx context.
 		return won || err != nil
 	}
 }
+
+// Desk takes this instance's reports of incidents.
+func (a *App) Desk() *incident.Desk { return a.alerts.desk }

@@ -69,11 +69,16 @@ func TestRemovingAUserOffersToRevokeTheirTokens(t *testing.T) {
 		testserver.Must(t, err)
 	}
 	b := instance.Browse(access.Admin, i18n.English)
-	for _, page := range []string{"/tokens", "/audit", "/users"} {
-		b.Visit(page)
-		b.Screenshot("long-name-" + page[1:])
-		if apptest.Eval[bool](b, `{ const table = document.querySelector(".table-scroll"); table.scrollWidth > table.clientWidth }`) {
-			t.Errorf("a long name pushes part of %s out of sight", page)
+	// A day later, times are shown with their date.
+	testserver.Must(t, instance.DB().Exec("UPDATE shelflife_users SET created_at = ?", instance.DB().Now().AddDate(0, 0, -1)).Error)
+	for _, page := range []string{"tokens", "audit", "users"} {
+		b.Visit("/" + page)
+		for screen, resize := range map[string]func(){"phone": b.Phone, "desktop": b.Desktop} {
+			resize()
+			b.Screenshot("long-name-" + page + "-" + screen)
+			if apptest.Eval[bool](b, `{ const table = document.querySelector(".table-scroll"); table.scrollWidth > table.clientWidth }`) {
+				t.Errorf("on a %s, a long name pushes part of the %s page out of sight", screen, page)
+			}
 		}
 	}
 

@@ -31,6 +31,7 @@ func TestATestGoesToWhatWasTypedAndKeepsIt(t *testing.T) {
 
 	b.Visit("/channels/1")
 	b.Type("[name=name]", "Night shift")
+	b.Type("[name=prefixes]", "cart:\nsession:")
 	b.Type("[name=url]", typed.Target.URL+"x")
 	b.Click("#send-test")
 	b.See("#channel .notice", "The test did not arrive. The receiver refused")
@@ -46,6 +47,7 @@ func TestATestGoesToWhatWasTypedAndKeepsIt(t *testing.T) {
 	b.Follow("#channel .primary")
 	b.Follow(`[action$="/test"] button`)
 	b.See("#deliveries", "Night shift")
+	b.See("td", "Only keys under cart:, session:")
 	if len(typed.Messages()) != 2 || len(old.Messages()) != 0 {
 		t.Errorf("the typed address got %d messages, and the old one %d", len(typed.Messages()), len(old.Messages()))
 	}

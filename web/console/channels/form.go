@@ -83,6 +83,7 @@ func typedChannel(c echo.Context) incident.Channel {
 		},
 		MinSeverity: incident.Severity(field("min_severity")),
 		Lang:        i18n.Lang(field("lang")),
+		Prefixes:    incident.Prefixes(field("prefixes")),
 		Paused:      field("paused") != "",
 	}
 }
