@@ -9,6 +9,7 @@ package redisconn
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -25,17 +26,44 @@ func Open(rawURL string) (redis.UniversalClient, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !options.IsClusterMode {
-		return redis.NewUniversalClient(options), nil
-	}
-	cluster := options.Cluster()
-	cluster.ClusterStateReloadInterval = slotsLast
-	return redis.NewClusterClient(cluster), nil
+	return New(options), nil
 }
 
-// slotsLast is how long a cluster's map of slots is trusted. A primary that has
+// New is Open for options that Parse returned.
+func New(parsed *redis.UniversalOptions) redis.UniversalClient {
+	options := *parsed
+	options.ClientName, options.OnConnect = "", setName(parsed.ClientName)
+	if options.TLSConfig != nil {
+		checkIdleTLS(&options)
+	}
+	switch {
+	case options.IsClusterMode:
+		cluster := options.Cluster()
+		cluster.ClusterStateReloadInterval = slotMapTTL
+		return redis.NewClusterClient(cluster)
+	case options.MasterName != "":
+		return redis.NewFailoverClient(options.Failover())
+	}
+	client := redis.NewClient(options.Simple())
+	client.AddHook(&proxyHook{options: client.Options()})
+	return client
+}
+
+// slotMapTTL is how long a cluster's map of slots is trusted. A primary that has
 // gone silent sends no MOVED, and go-redis would stay with it for a minute.
-const slotsLast = 2 * time.Second
+const slotMapTTL = 2 * time.Second
+
+// setName names a connection if the server allows it. Given a ClientName,
+// go-redis would drop every connection to a server that blocks CLIENT.
+func setName(name string) func(context.Context, *redis.Conn) error {
+	return func(ctx context.Context, conn *redis.Conn) error {
+		err := conn.ClientSetName(ctx, name).Err()
+		if _, refused := errors.AsType[redis.Error](err); refused {
+			return nil
+		}
+		return err
+	}
+}
 
 // defaults replaces those of go-redis, which stall requests in an outage and
 // send commands that a strict ACL refuses.

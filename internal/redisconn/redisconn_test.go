@@ -15,10 +15,15 @@ import (
 func TestOneURLReachesEveryKindOfDeployment(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(t *testing.T) string{
-		"single":   func(t *testing.T) string { return testserver.StartRedis(t).URL() },
-		"tls":      func(t *testing.T) string { return testserver.StartTLSRedis(t).URL() },
-		"sentinel": func(t *testing.T) string { return testserver.StartSentinel(t).URL() },
-		"cluster":  func(t *testing.T) string { return testserver.StartCluster(t).URL() },
+		"single":    func(t *testing.T) string { return testserver.StartRedis(t).URL() },
+		"tls":       func(t *testing.T) string { return testserver.StartTLSRedis(t).URL() },
+		"sentinel":  func(t *testing.T) string { return testserver.StartSentinel(t).URL() },
+		"cluster":   func(t *testing.T) string { return testserver.StartCluster(t).URL() },
+		"no CLIENT": func(t *testing.T) string { return testserver.StartRedis(t, `rename-command CLIENT ""`).URL() },
+		"nutcracker": func(t *testing.T) string {
+			url, _ := testserver.StartNutcracker(t)
+			return url
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -31,6 +36,37 @@ func TestOneURLReachesEveryKindOfDeployment(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestConnectionsAreNamed(t *testing.T) {
+	t.Parallel()
+	if name := testserver.StartRedis(t).Client.ClientGetName(t.Context()); name.Val() != "shelflife" {
+		t.Errorf("got %v", name)
+	}
+}
+
+func TestAnIdleTLSConnectionThatTheServerClosedIsNotUsed(t *testing.T) {
+	t.Parallel()
+	server := testserver.StartTLSRedis(t, "timeout 1")
+	client := testserver.OpenRedis(t, server.URL())
+	testserver.Eventually(t, "a first read", func() bool { return reads(t, client) })
+	testserver.Eventually(t, "the server to close the idle connection", func() bool {
+		return !strings.Contains(server.Client.ClientList(t.Context()).Val(), "cmd=pttl")
+	})
+	_, err := client.Pipelined(t.Context(), func(pipe redis.Pipeliner) error { return pipe.PTTL(t.Context(), "a").Err() })
+	testserver.Must(t, err)
+}
+
+func TestAServerThatHangsUpIsNotTakenForAProxy(t *testing.T) {
+	t.Parallel()
+	server := testserver.StartRedis(t)
+	client := testserver.OpenRedis(t, server.URL())
+	testserver.Must(t, server.Client.ConfigSet(t.Context(), "maxclients", "1").Err())
+	if client.Ping(t.Context()).Err() == nil {
+		t.Fatal("a full server took a client")
+	}
+	testserver.Must(t, server.Client.ConfigSet(t.Context(), "maxclients", "100").Err())
+	testserver.Must(t, client.Scan(t.Context(), 0, "*", 1).Err())
 }
 
 func TestAnUnknownCertificateIsRefused(t *testing.T) {
@@ -83,7 +119,7 @@ func TestASilentSentinelIsLeftForAnother(t *testing.T) {
 	first, second := testserver.StartProxy(t, options.Addrs[0]), testserver.StartProxy(t, options.Addrs[0])
 	options.Addrs = []string{first.Addr, second.Addr}
 	options.DialTimeout, options.ReadTimeout = options.DialTimeout/10, options.ReadTimeout/10
-	client := redis.NewUniversalClient(options)
+	client := redisconn.New(options)
 	defer client.Close()
 	second.Cut()
 	testserver.Eventually(t, "a read by way of the first sentinel", func() bool { return reads(t, client) })

@@ -20,8 +20,8 @@ var parameters = []string{
 	"ca_file", "cert_file", "key_file", "pool_size",
 }
 
-// Parse reads a URL into options for redis.NewUniversalClient. Its errors never
-// repeat the URL, which may hold a password.
+// Parse reads a URL into options for New. Its errors never repeat the URL,
+// which may hold a password.
 func Parse(rawURL string) (*redis.UniversalOptions, error) {
 	u, err := url.Parse(rawURL)
 	if err != nil || (u.Scheme != "redis" && u.Scheme != "rediss") || u.Hostname() == "" ||

@@ -1,5 +1,5 @@
 // Package doctor checks a deployment, and says how to fix what it finds. It
-// changes no setting and no entry: it writes only a lease and a canary, which expire.
+// changes no setting and no product's entry: it writes only keys of its own, which expire.
 package doctor
 
 import (

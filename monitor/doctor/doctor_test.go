@@ -53,6 +53,8 @@ func TestAGoodDeploymentPassesEveryCheck(t *testing.T) {
 			t.Errorf("the doctor was refused %s", denials[0].Object)
 		}
 	}
+
+	wantCheck(t, doctor.Examine(t.Context(), deployment(t, cluster.Nodes[0].URL())), doctor.Failed, "one node of a cluster", "cluster=true")
 }
 
 func TestEachFaultIsFoundWithItsFix(t *testing.T) {
@@ -93,7 +95,14 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 		},
 		"another prefix": {
 			fault:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Prefix = "other:" },
-			verdict: doctor.Failed, text: "cannot fill the cache: NOPERM", fix: "shelflife acl",
+			verdict: doctor.Failed, text: "NOPERM", fix: "shelflife acl",
+		},
+		"a script may not write entries": {
+			fault: func(t *testing.T, r *testserver.Redis, _ *doctor.Config) {
+				rules := []string{"resetkeys", "%R~" + prefix + "*", "~lock:*"}
+				testserver.Must(t, r.Client.ACLSetUser(t.Context(), "shelflife", rules...).Err())
+			},
+			verdict: doctor.Failed, text: "cannot fill the cache", fix: "shelflife acl",
 		},
 		"no account for the watcher": {
 			fault:   func(_ *testing.T, _ *testserver.Redis, c *doctor.Config) { c.Watcher = c.Service },
@@ -128,15 +137,48 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 				c.fault(t, server, &config)
 			}
 
-			report := doctor.Examine(t.Context(), config)
-			if !slices.ContainsFunc(report, func(got doctor.Check) bool {
-				return got.Verdict == c.verdict && strings.Contains(got.Text, c.text) && strings.Contains(got.Fix, c.fix)
-			}) {
-				t.Errorf("want %s %q, fixed by %q:\n%s", c.verdict, c.text, c.fix, printed(report))
-			}
-			if failed := report.Err() != nil; failed != (c.verdict == doctor.Failed) {
-				t.Errorf("Err is %v:\n%s", report.Err(), printed(report))
-			}
+			wantCheck(t, doctor.Examine(t.Context(), config), c.verdict, c.text, c.fix)
 		})
 	}
+}
+
+// wantCheck also wants the report to fail only if that check does.
+func wantCheck(t *testing.T, report doctor.Report, verdict doctor.Verdict, text, fix string) {
+	t.Helper()
+	if !slices.ContainsFunc(report, func(got doctor.Check) bool {
+		return got.Verdict == verdict && strings.Contains(got.Text, text) && strings.Contains(got.Fix, fix)
+	}) {
+		t.Errorf("want %s %q, fixed by %q:\n%s", verdict, text, fix, printed(report))
+	}
+	if failed := report.Err() != nil; failed != (verdict == doctor.Failed) {
+		t.Errorf("Err is %v:\n%s", report.Err(), printed(report))
+	}
+}
+
+func withDefaultUser(t *testing.T, redisURL string) doctor.Config {
+	t.Helper()
+	options, err := redisconn.Parse(redisURL)
+	testserver.Must(t, err)
+	return doctor.Config{Service: options, Watcher: options, Prefix: prefix, Watch: true}
+}
+
+func TestARedisThatBlocksClientPasses(t *testing.T) {
+	t.Parallel()
+	server := testserver.StartRedis(t, `rename-command CLIENT ""`)
+	wantCheck(t, doctor.Examine(t.Context(), withDefaultUser(t, server.URL())), doctor.Passed, "A live probe", "")
+}
+
+func TestBehindAProxyTheTrialReachesEveryShard(t *testing.T) {
+	t.Parallel()
+	url, shards := testserver.StartNutcracker(t)
+	config := withDefaultUser(t, url)
+	wantCheck(t, doctor.Examine(t.Context(), config), doctor.Failed, "passes on no events", "--no-watch")
+
+	config.Watch = false
+	report := doctor.Examine(t.Context(), config)
+	wantCheck(t, report, doctor.Passed, "can read and fill the cache", "")
+	wantCheck(t, report, doctor.Warning, "cannot list entries", "--drift-sample 0")
+
+	testserver.Must(t, shards[1].Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
+	wantCheck(t, doctor.Examine(t.Context(), config), doctor.Failed, "cannot fill the cache", "free memory")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shelflife/shelflife/internal/redisconn"
 	"github.com/shelflife/shelflife/monitor/watch"
 )
 
@@ -20,7 +21,7 @@ func (c *checker) checkNode(ctx context.Context, role, addr string) (replicas []
 	c.subject = role + " " + addr
 	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
-	node, service := dial(c.Watcher, addr), dial(c.Service, addr)
+	node, service := redisconn.New(atNode(c.Watcher, addr)).(*redis.Client), redisconn.New(atNode(c.Service, addr))
 	defer node.Close()
 	defer service.Close()
 
@@ -35,7 +36,7 @@ func (c *checker) checkNode(ctx context.Context, role, addr string) (replicas []
 
 	c.checkVersion(info)
 	if info.Item("Cluster", "cluster_enabled") == "1" && !c.Service.IsClusterMode {
-		c.fail("This is a node of a cluster.", "Add ?cluster=true to --redis and --watch-redis.")
+		c.warn("This is a cluster behind one address. The watcher may hear only one of its shards.", useCluster)
 	}
 	if c.Watch {
 		c.checkFlags(ctx, node)
@@ -46,10 +47,11 @@ func (c *checker) checkNode(ctx context.Context, role, addr string) (replicas []
 	return replicasOf(info)
 }
 
-func dial(account *redis.UniversalOptions, addr string) *redis.Client {
-	options := account.Simple()
-	options.Addr = addr
-	return redis.NewClient(options)
+// atNode returns an account's options for one node alone.
+func atNode(account *redis.UniversalOptions, addr string) *redis.UniversalOptions {
+	options := *account
+	options.Addrs, options.MasterName, options.IsClusterMode = []string{addr}, "", false
+	return &options
 }
 
 func (c *checker) checkVersion(info *redis.InfoCmd) {

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -12,10 +13,10 @@ import (
 	"github.com/shelflife/shelflife/monitor/watch"
 )
 
-const loadUsers = "Load the users that `shelflife acl` prints, on every node."
-
-// trialFill does what a fill does, to the lease of a product that cannot exist.
-const trialFill = `redis.call('GET', KEYS[1]) redis.call('PTTL', KEYS[1]) return redis.call('SETEX', KEYS[2], 1, 'free')`
+const (
+	loadUsers  = "Load the users that `shelflife acl` prints, on every node."
+	useCluster = "Add ?cluster=true to --redis and --watch-redis."
+)
 
 func (c *checker) checkRedis(ctx context.Context) {
 	c.subject = "Redis"
@@ -24,7 +25,11 @@ func (c *checker) checkRedis(ctx context.Context) {
 		return
 	}
 	c.subject += " at " + redisconn.Describe(c.Service)
-	if !c.checkService(ctx) {
+	switch err := c.checkService(ctx); {
+	case errors.Is(err, redisconn.ErrNotProxied):
+		c.checkProxy()
+		return
+	case err != nil:
 		return
 	}
 	primaries, err := watch.Primaries(ctx, c.Watcher)
@@ -44,33 +49,50 @@ func (c *checker) checkRedis(ctx context.Context) {
 	}
 }
 
-// checkService reports whether Redis can be reached at all.
-func (c *checker) checkService(ctx context.Context) bool {
+// checkService returns an error if no node can be checked at this address.
+func (c *checker) checkService(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
-	client := redis.NewUniversalClient(c.Service)
+	client := redisconn.New(c.Service)
 	defer client.Close()
 
 	switch err := client.Ping(ctx).Err(); {
 	case redis.IsAuthError(err), redis.IsPermissionError(err):
 		c.fail("The service's account is refused: "+err.Error(), "Check the user and password in --redis. "+loadUsers)
-		return true
+		return nil
 	case err != nil:
 		c.fail("Cannot connect: "+err.Error(), "Check the address in --redis, rediss:// for TLS, and the firewall.")
-		return false
+		return err
 	}
 
-	entry := c.Prefix + "doctor"
-	err := client.Eval(ctx, trialFill, []string{entry, "lock:{" + entry + "}"}).Err()
-	if err == nil {
-		err = client.Scan(ctx, 0, watch.Pattern(c.Prefix), 1).Err()
-	}
-	if err != nil {
+	err := tryCache(ctx, client, c.Prefix)
+	if _, moved := redis.IsMovedError(err); moved {
+		c.fail("The service cannot fill the cache: this is one node of a cluster.", useCluster)
+	} else if err != nil {
 		c.fail("The service cannot fill the cache: "+err.Error(), "Point --redis at a primary with free memory. "+loadUsers)
 	} else {
 		c.pass("The service can read and fill the cache.")
 	}
-	return true
+
+	err = client.Scan(ctx, 0, watch.Pattern(c.Prefix), 1).Err()
+	if err != nil {
+		c.warn("The service cannot list entries, so the drift audit and the cache page do not work: "+err.Error(),
+			"Allow SCAN, or else give serve --drift-sample 0.")
+	}
+	if errors.Is(err, redisconn.ErrNotProxied) {
+		return err
+	}
+	return nil
+}
+
+// checkProxy is for a proxy that passes on only the commands that name a key.
+func (c *checker) checkProxy() {
+	const fix = "Run `shelflife watch` and `shelflife doctor` on each shard."
+	if c.Watch {
+		c.fail("This is a proxy that passes on no events, so the watcher cannot work.", "Give --no-watch. "+fix)
+	} else {
+		c.warn("This is a proxy, so the shards cannot be checked or watched from here.", fix)
+	}
 }
 
 // checkWatcher runs a watcher until it has proved that it sees each primary, or

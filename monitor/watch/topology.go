@@ -142,7 +142,17 @@ func (t *topology) close() {
 func nodeOptions(universal *redis.UniversalOptions, addr string) *redis.Options {
 	options := universal.Simple()
 	options.Addr = addr
-	options.ClientName = watcherName(universal)
+	// Given a ClientName, go-redis would drop every connection to a server that blocks CLIENT.
+	options.ClientName = ""
+	options.OnConnect = func(ctx context.Context, conn *redis.Conn) error {
+		if err := conn.ClientSetName(ctx, watcherName(universal)).Err(); err != nil && !isRedisError(err) {
+			return err
+		}
+		if universal.OnConnect == nil {
+			return nil
+		}
+		return universal.OnConnect(ctx, conn)
+	}
 	options.ContextTimeoutEnabled = true
 	options.ReadTimeout, options.WriteTimeout = silenceTimeout, silenceTimeout
 	options.MaxRetries, options.DialerRetries = -1, 1
