@@ -4,8 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bojanz/currency"
-
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -16,24 +14,6 @@ const amountDigits = 15
 
 // MaxAmount is the highest price.
 const MaxAmount Amount = 1e15 - 1
-
-// Currency is an ISO 4217 code, such as CNY.
-type Currency string
-
-// ParseCurrency reads a currency code, in either letter case.
-func ParseCurrency(text string) (Currency, *problem.Error) {
-	code := strings.ToUpper(strings.TrimSpace(text))
-	if _, known := currency.GetDigits(code); !known || code == "" {
-		return "", problem.Invalid("unknown_currency", "“%s” is not a currency code such as CNY or USD.", Excerpt(text))
-	}
-	return Currency(code), nil
-}
-
-// Digits returns how many decimal places the currency has.
-func (c Currency) Digits() int {
-	digits, _ := currency.GetDigits(string(c))
-	return int(digits)
-}
 
 // Format writes an amount as a plain decimal, such as 19.99.
 func (c Currency) Format(amount Amount) string {

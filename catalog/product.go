@@ -5,7 +5,6 @@
 package catalog
 
 import (
-	"strings"
 	"time"
 )
 
@@ -53,7 +52,3 @@ func Blank() Values {
 
 // PriceText returns the price as a plain decimal.
 func (v Values) PriceText() string { return v.Currency.Format(v.Price) }
-
-// SKUKey returns the form in which SKUs compare: letter case and the spaces
-// around them do not count, and everything else does.
-func SKUKey(sku string) string { return strings.ToLower(trim(sku)) }

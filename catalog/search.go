@@ -120,6 +120,11 @@ func (f Filter) ways() []clause.Expression {
 		like = database.Contains
 	}
 	ways := []clause.Expression{like("sku_key", SKUKey(text)), like("name", text)}
+	if !isASCII(text) { // SQLite's sku_key keeps the case of other letters
+		for _, spelling := range slices.Compact([]string{SKUKey(text), lowerASCII(text), lowerASCII(strings.ToUpper(text))})[1:] {
+			ways = append(ways, like("sku_key", spelling))
+		}
+	}
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil {
 		ways = append(ways, clause.Eq{Column: "id", Value: id})
 	}

@@ -22,7 +22,7 @@ type Store struct {
 // NewStore returns the catalogue kept in db.
 func NewStore(db *database.DB) *Store { return &Store{db: db} }
 
-// Get returns one product, on sale or withdrawn.
+// Get returns one product, active or withdrawn.
 func (s *Store) Get(ctx context.Context, id int64) (Listing, error) {
 	found, err := s.ByIDs(ctx, []int64{id})
 	if err != nil {
@@ -35,19 +35,6 @@ func (s *Store) Get(ctx context.Context, id int64) (Listing, error) {
 	return listing, nil
 }
 
-// GetBySKU returns one product, on sale or withdrawn.
-func (s *Store) GetBySKU(ctx context.Context, sku string) (Listing, error) {
-	found, err := s.BySKUs(ctx, []string{sku})
-	if err != nil {
-		return Listing{}, err
-	}
-	listing, ok := found[SKUKey(sku)]
-	if !ok {
-		return Listing{}, problem.NotFound("product_not_found", "No product has the SKU “%s”.", Excerpt(sku))
-	}
-	return listing, nil
-}
-
 // ByIDs returns those of the products that exist, withdrawn ones too. Each is
 // read in one snapshot with its offers. The server is told of ctx's deadline,
 // so that it does not go on working for a caller who has left.
@@ -56,21 +43,6 @@ func (s *Store) ByIDs(ctx context.Context, ids []int64) (map[int64]Listing, erro
 	found := make(map[int64]Listing, len(listings))
 	for _, listing := range listings {
 		found[listing.ID] = listing
-	}
-	return found, err
-}
-
-// BySKUs is ByIDs for SKUs. The result's keys are SKUKey's.
-func (s *Store) BySKUs(ctx context.Context, skus []string) (map[string]Listing, error) {
-	clean := make([]string, len(skus))
-	for i, sku := range skus {
-		clean[i] = strings.ToValidUTF8(trim(sku), "\uFFFD")
-	}
-	// The database lowers both sides, since SQLite's idea of case ends at Z.
-	listings, err := lookUp(ctx, s.db, "p.sku_key", "LOWER(?)", clean)
-	found := make(map[string]Listing, len(listings))
-	for _, listing := range listings {
-		found[SKUKey(listing.SKU)] = listing
 	}
 	return found, err
 }

@@ -14,7 +14,7 @@ import (
 
 // Options say how to apply a draft.
 type Options struct {
-	// Actor, if not empty, replaces the draft's author.
+	// Actor, if not empty, is who applies the draft. Its author stays.
 	Actor string
 	// Confirm accepts the guards' warnings.
 	Confirm bool
@@ -30,7 +30,7 @@ type Options struct {
 	// Applying. Zero means until it is done.
 	Patience time.Duration
 
-	// unattended says that nobody will come back to look at a draft.
+	// unattended makes a refused batch Failed, not Draft, since nobody will preview it.
 	unattended bool
 }
 
@@ -38,9 +38,9 @@ type Options struct {
 // nothing, and returns it. Faulty or unconfirmed rows give a *Refusal, and the
 // batch stays a draft. Once begun, an apply goes on even if ctx ends.
 func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, error) {
-	var impatient <-chan time.Time
+	var timeout <-chan time.Time
 	if options.Patience > 0 {
-		impatient = time.After(options.Patience)
+		timeout = time.After(options.Patience)
 	}
 	var done <-chan error
 	for {
@@ -56,7 +56,7 @@ func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, er
 			}
 		}
 		var poll <-chan time.Time
-		if done == nil { // someone else is at work on it
+		if done == nil { // another caller is applying it
 			poll = time.After(pollEvery)
 		}
 		select {
@@ -64,7 +64,7 @@ func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, er
 		case failure := <-done:
 			b, err = s.Get(ctx, id)
 			return b, cmp.Or(failure, err)
-		case <-impatient:
+		case <-timeout:
 			return s.Get(ctx, id)
 		case <-ctx.Done():
 			return b, ctx.Err()
@@ -101,12 +101,16 @@ func (s *Store) start(ctx context.Context, b Batch, options Options) (<-chan err
 	if err != nil {
 		return nil, err
 	}
-	claim := inState(s.db.WithContext(ctx), b.ID, Draft, Failed).Where("attempt = ?", b.Attempt).Updates(map[string]any{
+	appliedBy := options.Actor
+	if appliedBy == b.Actor {
+		appliedBy = ""
+	}
+	started := inState(s.db.WithContext(ctx), b.ID, Draft, Failed).Where("attempt = ?", b.Attempt).Updates(map[string]any{
 		"state": Applying, "attempt": b.Attempt + 1, "progress": 0, "failure": nil, "touched_at": s.db.Now(),
-		"actor": cmp.Or(options.Actor, b.Actor), "publish_now": publishNow,
+		"applied_by": appliedBy, "publish_now": publishNow,
 	})
-	if claim.Error != nil || claim.RowsAffected == 0 {
-		return nil, claim.Error
+	if started.Error != nil || started.RowsAffected == 0 {
+		return nil, started.Error
 	}
 	b.State, b.Attempt = Applying, b.Attempt+1
 	done := make(chan error, 1)
@@ -114,11 +118,11 @@ func (s *Store) start(ctx context.Context, b Batch, options Options) (<-chan err
 	return done, nil
 }
 
-// run sees one attempt through, and leaves the batch in a state that says how it went.
+// run makes one attempt, and records its outcome in the batch's state.
 func (s *Store) run(ctx context.Context, b Batch, options Options) error {
 	var progress atomic.Int64
-	stop := s.keepAlive(ctx, b, &progress)
-	err := s.commitAroundConflicts(ctx, b, options, &progress)
+	stop := s.startHeartbeat(ctx, b, &progress)
+	err := s.commitWithRetries(ctx, b, options, &progress)
 	stop()
 	if err == nil {
 		s.onApplied(ctx, b.ID)
@@ -134,12 +138,12 @@ func (s *Store) run(ctx context.Context, b Batch, options Options) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), heartbeatTimeout)
 	defer cancel()
 	// If this fails too, Run finds the batch stale.
-	return errors.Join(err, held(s.db.WithContext(ctx), b).Select("state", "failure").Updates(&outcome).Error)
+	return errors.Join(err, sameAttempt(s.db.WithContext(ctx), b).Select("state", "failure", "applied_by").Updates(&outcome).Error)
 }
 
-// commitAroundConflicts commits, and if products have changed under the draft,
-// marks their rows and tries again without them where the options allow.
-func (s *Store) commitAroundConflicts(ctx context.Context, attempt Batch, options Options, progress *atomic.Int64) error {
+// commitWithRetries commits. If products have changed under the draft, it brings
+// their rows up to date and tries again, as far as the options allow.
+func (s *Store) commitWithRetries(ctx context.Context, attempt Batch, options Options, progress *atomic.Int64) error {
 	const tries = 5
 	for range tries {
 		b, err := s.Get(ctx, attempt.ID)
@@ -150,18 +154,24 @@ func (s *Store) commitAroundConflicts(ctx context.Context, attempt Batch, option
 			return err
 		}
 		b.State, b.Attempt = attempt.State, attempt.Attempt
-		err = s.db.Write(ctx, func(tx *gorm.DB) error { return commit{s.db, tx, b}.run(progress) })
+		err = s.db.Write(ctx, func(tx *gorm.DB) error {
+			// SQLite has one writer, so no twin can come between this check and the commit.
+			if twins, err := s.caseTwins(ctx, b); err != nil || len(twins) > 0 {
+				return cmp.Or(err, errStale)
+			}
+			return commit{s.db, tx, b}.run(progress)
+		})
 		if !errors.Is(err, errStale) && !errors.Is(err, gorm.ErrDuplicatedKey) {
 			return err
 		}
-		if err := s.markConflicts(ctx, b); err != nil {
+		if err := s.recheck(ctx, b); err != nil {
 			return err
 		}
 	}
 	return problem.Conflict("batch_contended", "Other edits kept changing this batch's products, so nothing was changed. Try again.")
 }
 
-// held narrows an update to a batch that is still in the state and attempt of b.
-func held(tx *gorm.DB, b Batch) *gorm.DB {
+// sameAttempt narrows an update to a batch that is still in the state and attempt of b.
+func sameAttempt(tx *gorm.DB, b Batch) *gorm.DB {
 	return inState(tx, b.ID, b.State).Where("attempt = ?", b.Attempt)
 }

@@ -29,12 +29,16 @@ func TestApplyRecordsWhoWhenOldAndNew(t *testing.T) {
 		if err != nil || len(history) != 2 || history[1].Outcome != batch.Created {
 			t.Fatalf("history is %+v, %v", history, err)
 		}
-		if r := history[0]; r.Old.Price != 1000 || r.New.Price != 1200 || r.Version != 2 || r.Batch.Actor != "grace" || r.Batch.AppliedAt.Before(before) {
+		if r := history[0]; r.Old.Price != 1000 || r.New.Price != 1200 || r.Version != 2 || r.Batch.Actor != "ada" || r.Batch.AppliedBy != "grace" || r.Batch.AppliedAt.Before(before) {
 			t.Errorf("the latest revision is %+v", r)
 		}
 		entries, err := audit.Search(t.Context(), s.db, audit.Query{Text: "winter prices", Limit: 10})
 		if err != nil || len(entries) != 1 || entries[0].Actor != "grace" {
 			t.Errorf("the audit log has %+v, %v", entries, err)
+		}
+		entries, err = audit.Search(t.Context(), s.db, audit.Query{Text: "which grace applied", Limit: 10})
+		if err != nil || len(entries) != 1 || entries[0].Actor != "ada" {
+			t.Errorf("of the author, the audit log has %+v, %v", entries, err)
 		}
 	})
 }

@@ -41,7 +41,7 @@ type Batch struct {
 	Counts
 	// Progress is how many of Counts.Rows an apply has been through.
 	Progress int
-	// Attempt counts applies, so that one given up for dead cannot commit.
+	// Attempt counts applies, so that one which was declared failed cannot commit later.
 	Attempt int
 	// Failure says why the State is Failed.
 	Failure *problem.Error `gorm:"serializer:json"`
@@ -49,7 +49,7 @@ type Batch struct {
 	RequestKey  *string
 	RequestHash string
 	CreatedAt   time.Time
-	// TouchedAt is the last sign of life from whoever stages or applies the batch.
+	// TouchedAt is the last heartbeat of whoever stages or applies the batch.
 	TouchedAt time.Time
 	AppliedAt *time.Time
 }
@@ -114,7 +114,8 @@ type Counts struct {
 	Unmatched int
 	Invalid   int
 	Conflicts int
-	// Guarded and InSale count among the changed and created rows.
+	// Guarded and InSale count among the changed and created rows. InSale is those
+	// whose change a running timed sale hides.
 	Guarded int
 	InSale  int
 }

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/audit"
 	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -50,7 +52,7 @@ func (c commit) run(progress *atomic.Int64) error {
 	if err := c.record(); err != nil {
 		return err
 	}
-	result := held(c.tx, c.Batch).Updates(map[string]any{
+	result := sameAttempt(c.tx, c.Batch).Updates(map[string]any{
 		"state": Applied, "applied_at": c.db.Now(), "progress": c.Rows(), "sale_id": c.SaleID,
 	})
 	if result.Error == nil && result.RowsAffected == 0 {
@@ -75,7 +77,7 @@ func (c commit) changeProducts(rows string) error {
 			set = append(set, fmt.Sprintf("%[1]s = CASE WHEN r.fields & %[1]d <> 0 THEN r.new_%[1]s ELSE t.%[1]s END", field))
 		}
 	}
-	result := c.tx.Exec(c.updateFromRows("shelflife_products", set, "t.id = r.product_id AND t.version = r.version - 1 AND "+rows), c.db.Now())
+	result := c.tx.Exec(c.updateFromRows("shelflife_products", set, "t.id = r.product_id AND "+asStaged(c.Batch)+" AND "+rows), c.db.Now())
 	switch {
 	case result.Error != nil:
 		return result.Error
@@ -87,8 +89,8 @@ func (c commit) changeProducts(rows string) error {
 	return c.replaceOffers(rows)
 }
 
-// prepareCreations raises the creation counter, which also keeps other creators
-// out, and gives ids to the new products that have none.
+// prepareCreations raises the creation counter, whose row lock makes other
+// creators wait, and gives ids to the new products that have none.
 func (c commit) prepareCreations() (creation int64, err error) {
 	if c.Created == 0 {
 		return 0, nil
@@ -139,7 +141,13 @@ func (c commit) record() error {
 	if c.Note != "" {
 		what = c.titleWithNote()
 	}
-	return audit.Record(c.tx, audit.Entry{Actor: c.Actor, Area: audit.Products, Subject: number(c.ID), What: what})
+	if c.AppliedBy != "" {
+		prepared := i18n.Say("Prepared batch %s, which %s applied", number(c.ID), c.AppliedBy)
+		if err := audit.Record(c.tx, audit.Entry{Actor: c.Actor, Area: audit.Products, Subject: number(c.ID), What: prepared}); err != nil {
+			return err
+		}
+	}
+	return audit.Record(c.tx, audit.Entry{Actor: cmp.Or(c.AppliedBy, c.Actor), Area: audit.Products, Subject: number(c.ID), What: what})
 }
 
 // updateFromRows returns an UPDATE of table, as t, joined with batch rows, as r.

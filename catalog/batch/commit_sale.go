@@ -20,11 +20,15 @@ func (c commit) replaceOffers(rows string) error {
 }
 
 // updateSale brings the sale's own record in line with its offers. A sale with
-// none left has ended, and only an undo revives it.
+// none left has ended.
 func (c commit) updateSale() error {
-	// The write comes first, so that two batches of one sale count in turn.
-	first := "UPDATE shelflife_sales SET ended_at = NULL, ended_by = 0 WHERE id = ? AND (ended_by = 0 OR ?)"
-	args := []any{c.SaleID, c.UndoOf != 0}
+	endedBy, err := checkSaleOpen(c.tx, c.Batch)
+	if err != nil {
+		return err
+	}
+	// The write comes before the count, so that two batches of one sale count in turn.
+	first := "UPDATE shelflife_sales SET ended_at = NULL, ended_by = 0 WHERE id = ? AND ended_by IN (0, ?)"
+	args := []any{c.SaleID, endedBy}
 	if c.Kind == SalePlan {
 		first = "INSERT INTO shelflife_sales (id, name, actor, starts_at, ends_at) VALUES (?, ?, ?, ?, ?)"
 		args = []any{c.SaleID, c.Note, c.Actor, c.StartsAt, c.EndsAt}
@@ -46,6 +50,29 @@ func (c commit) updateSale() error {
 		columns = map[string]any{"products": c.Changed, "ended_at": c.db.Now(), "ended_by": c.ID}
 	}
 	return c.tx.Table("shelflife_sales").Where("id = ?", c.SaleID).Updates(columns).Error
+}
+
+// checkSaleOpen refuses a batch that would change a sale which has been ended.
+// Only the undo of the batch that ended it may: then endedBy is that batch.
+func checkSaleOpen(tx *gorm.DB, b Batch) (endedBy int64, err error) {
+	if b.SaleID == 0 || b.Total() == 0 {
+		return 0, nil
+	}
+	if err := tx.Raw("SELECT ended_by FROM shelflife_sales WHERE id = ?", b.SaleID).Scan(&endedBy).Error; err != nil || endedBy == 0 {
+		return 0, err
+	}
+	// An end that was undone and redone is still the same end.
+	for id := endedBy; id != 0; {
+		if id == b.UndoOf {
+			return endedBy, nil
+		}
+		var ender Batch
+		if err := tx.Select("undo_of").Take(&ender, id).Error; err != nil {
+			return 0, err
+		}
+		id = ender.UndoOf
+	}
+	return 0, errSaleEnded(b.SaleID)
 }
 
 func liveOffers(tx *gorm.DB, saleID int64) *gorm.DB {

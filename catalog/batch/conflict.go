@@ -1,9 +1,8 @@
 package batch
 
 import (
-	"context"
-
-	"gorm.io/gorm"
+	"errors"
+	"time"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
@@ -12,65 +11,73 @@ import (
 // CodeStale is the code of a conflict with another edit of the same product.
 const CodeStale = "stale_version"
 
-// Recheck is Get for a preview: it first turns the rows of a draft whose
-// products have changed since it was staged into conflicts.
-func (s *Store) Recheck(ctx context.Context, id int64) (Batch, error) {
-	b, err := s.Get(ctx, id)
-	if err != nil || !b.State.Pending() {
-		return b, err
+// codeEditedSince stands for CodeStale in an undo.
+const codeEditedSince = "edited_since"
+
+// explain says of each field in conflict who changed it, to what, and when.
+func (st *stager) explain(conflicts catalog.Fields, row *Row) error {
+	code := CodeStale
+	if st.batch.UndoOf != 0 {
+		code = codeEditedSince
 	}
-	if err := s.markConflicts(ctx, b); err != nil {
-		return b, err
+	if conflicts.Has(catalog.FieldCurrency) { // it accounts for the amounts
+		conflicts &^= catalog.FieldsWith(catalog.Money)
 	}
-	return s.Get(ctx, id)
+	var problems []error
+	for field := range conflicts.Each() {
+		value := catalog.Excerpt(row.Old.Text(field))
+		var cause *problem.Error
+		switch r, found := st.lastChange(field, row); {
+		case !found:
+			cause = problem.Conflict(code, "This is now “%s”, after a change made outside Shelflife.", value)
+		case r.Batch.Kind != Edit && r.NewOffer == 0:
+			return problem.Conflict(code, "%s took the product out of the sale at %s, in batch %s.", r.Batch.Actor, st.timeOf(r), number(r.BatchID)).On(field.String())
+		default:
+			cause = problem.Conflict(code, "%s changed this to “%s” at %s, in batch %s.", r.Batch.Actor, value, st.timeOf(r), number(r.BatchID))
+		}
+		problems = append(problems, cause.On(field.String()))
+	}
+	return errors.Join(problems...)
 }
 
-// markConflicts does nothing if the batch has moved on from b's state, since
-// after an apply every row would look like a conflict.
-func (s *Store) markConflicts(ctx context.Context, b Batch) error {
-	kinds := []struct {
-		join, where string
-		applies     bool
-		cause       *problem.Error
-		seqs        []int
-	}{{
-		join: "p.id = r.product_id", where: "r.outcome = 'changed' AND p.version <> r.version - 1", applies: b.Changed > 0,
-		cause: problem.Conflict(CodeStale, "Someone else changed this product after the batch was prepared.").On("version"),
-	}, {
-		join: "p.id = r.product_id", where: "r.outcome = 'created'", applies: b.Created > 0,
-		cause: problem.Conflict("id_taken", "Another product took this id after the batch was prepared.").On("id"),
-	}, {
-		join: "p.sku_key = LOWER(r.new_sku)", applies: b.Fields.Has(catalog.FieldSKU),
-		where: "(r.outcome = 'created' OR (r.outcome = 'changed' AND p.id <> r.product_id))",
-		cause: problem.Conflict("sku_taken", "Another product took this SKU after the batch was prepared.").On("sku"),
-	}}
-	found := 0
-	for i, kind := range kinds {
-		if !kind.applies {
-			continue
+// lastChange finds the revision that gave a field the value in row.Old.
+func (st *stager) lastChange(field catalog.Fields, row *Row) (Revision, bool) {
+	for _, r := range st.history[row.ProductID] {
+		ofThisSale := r.Batch.Kind != Edit && r.Batch.SaleID == st.batch.SaleID
+		switch {
+		case r.Version >= row.Version, !r.Fields.Has(field):
+		case ofThisSale && r.NewOffer == 0 && row.OldOffer == 0:
+			return r, true
+		case ofThisSale, r.Batch.Kind == Edit && !row.OldOffer.Has(field):
+			return r, r.New.Text(field) == row.Old.Text(field)
 		}
-		query := "SELECT r.seq FROM " + rowsJoin(s.db, "shelflife_products p") + " ON " + kind.join + " WHERE r.batch_id = ? AND " + kind.where
-		if err := s.db.WithContext(ctx).Raw(query, b.ID).Scan(&kinds[i].seqs).Error; err != nil {
-			return err
-		}
-		found += len(kinds[i].seqs)
 	}
-	if found == 0 {
-		return nil
+	return Revision{}, false
+}
+
+// errVersionMoved refuses an item whose Version the product no longer has.
+func (st *stager) errVersionMoved(product catalog.Listing, wanted int64) error {
+	for _, r := range st.history[product.ID] {
+		if r.Version == product.Version {
+			return problem.Conflict(CodeStale, "This product is at version %s, not %s: %s changed its %s at %s, in batch %s.",
+				number(product.Version), number(wanted), r.Batch.Actor, r.Fields.String(), st.timeOf(r), number(r.BatchID)).On("version")
+		}
 	}
-	return s.db.Write(ctx, func(tx *gorm.DB) error {
-		if lock := held(tx, b).Update("touched_at", s.db.Now()); lock.Error != nil || lock.RowsAffected == 0 {
-			return lock.Error
+	return problem.Conflict(CodeStale, "Someone else has changed this product: it is at version %s, not %s.",
+		number(product.Version), number(wanted)).On("version")
+}
+
+func (st *stager) timeOf(r Revision) string {
+	return r.Batch.AppliedAt.In(st.settings.Location()).Format(time.DateTime + " MST")
+}
+
+// errNewGuard refuses a draft's row that another edit has made suspect.
+func (st *stager) errNewGuard(row *Row) error {
+	for _, r := range st.history[row.ProductID] {
+		if r.Version == row.Version-1 {
+			return problem.Conflict(CodeStale, "%s changed this product at %s, in batch %s, and this row now needs confirmation.",
+				r.Batch.Actor, st.timeOf(r), number(r.BatchID)).On("price")
 		}
-		for _, kind := range kinds {
-			if err := failRows(tx, b.ID, kind.seqs, kind.cause); err != nil {
-				return err
-			}
-		}
-		columns, err := tally(tx, b.ID)
-		if err != nil {
-			return err
-		}
-		return held(tx, b).Updates(columns).Error
-	})
+	}
+	return problem.Conflict(CodeStale, "Someone else changed this product after the batch was prepared.").On("version")
 }

@@ -11,7 +11,7 @@ import (
 const ApplyChunk = applyChunk
 
 // Sweep gives up on every batch in hand, as Run would after staleAfter of silence.
-func (s *Store) Sweep(ctx context.Context) error { return s.sweep(ctx, s.db.Now().Add(time.Hour)) }
+func (s *Store) Sweep(ctx context.Context) error { return s.failStale(ctx, s.db.Now().Add(time.Hour)) }
 
 // Reprice applies the rule to one price.
 func (r PriceRule) Reprice(price catalog.Amount, currency catalog.Currency) (catalog.Amount, error) {

@@ -1,7 +1,7 @@
 package batch
 
 import (
-	"maps"
+	"cmp"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
@@ -12,12 +12,11 @@ const codeUnmatched = "product_not_found"
 // fill works out what item does. If it returns a problem, the row holds what
 // was known by then.
 func (st *stager) fill(row *Row, item Item) error {
-	product, found := st.byID[item.ID]
-	if item.ID == 0 {
-		product, found = st.bySKU[catalog.SKUKey(item.SKU)]
-	}
+	product, found := st.productOf(item)
 	if found {
-		row.ProductID, row.Version, row.Old, row.New = product.ID, product.Version+1, product.Values, product.Values
+		current := snapshotOf(product, st.batch.SaleID)
+		row.ProductID, row.Version, row.StrictVersion = product.ID, product.Version+1, item.Version != 0
+		row.Old, row.OldOffer, row.New, row.NewOffer = current.Values, current.offer, current.Values, current.offer
 	} else {
 		row.New.SKU = catalog.Excerpt(item.SKU)
 	}
@@ -26,37 +25,30 @@ func (st *stager) fill(row *Row, item Item) error {
 	}
 
 	var err error
+	values, again := st.loadedAgain(item, product)
 	switch {
 	case !found:
 		err = st.fillCreation(row, item)
-	case st.batch.Kind == Edit:
-		err = st.fillEdit(row, item, product)
+	case again:
+		err = st.fillChange(row, item, product, newEdit(row.before(), snapshot{Values: values}))
 	default:
-		err = st.fillOffer(row, item, product)
+		err = st.fillEdit(row, item, product)
 	}
 	if err != nil {
 		return err
 	}
-	if found && st.replacesProduct(row) {
-		return problem.Invalid("id_taken", "The id %s belongs to %s, which has another SKU and another name. If the file's ids are not this shop's, do not import that column.", number(product.ID), product.SKU).On("id")
-	}
-	if item.Check != nil {
-		if err := item.Check(row.New); err != nil {
-			return err
-		}
-	}
-	if found && item.Version != 0 && item.Version != product.Version {
-		return problem.Conflict(CodeStale, "Someone else has changed this product: it is at version %s, not %s.",
-			number(product.Version), number(item.Version)).On("version")
-	}
-	if holder, taken := st.bySKU[catalog.SKUKey(row.New.SKU)]; taken && holder.ID != product.ID {
+	if holder, taken := st.holderOf(row, item); taken {
 		return errSKUTaken(holder)
 	}
-	if err := st.claims.claim(row); err != nil {
+	if err := st.duplicates.add(row); err != nil {
 		return err
 	}
-	if item.undo == nil && !item.LeaveSale && (row.Outcome == Changed || row.Outcome == Created) {
-		row.Guards = guardsFor(row, st.guardPercent)
+	if row.Guards = st.guardsFor(row, item, product); again {
+		row.Guards &^= LargeChange // the old price is the one that was taken back
+	}
+	// Whoever confirmed the preview has not seen a guard that trips only now.
+	if item.staged != nil && row.Guards&^item.staged.Guards != 0 {
+		return st.errNewGuard(row)
 	}
 	return nil
 }
@@ -69,6 +61,8 @@ func (st *stager) checkMatch(item Item, product catalog.Listing, found bool) err
 		return item.Problem
 	case item.ID < 0:
 		return problem.Invalid("id_invalid", "An id is a positive integer, such as 123.").On("id")
+	case item.ID == 0 && len(st.bySKU[item.SKU]) > 1:
+		return catalog.AmbiguousSKU(st.bySKU[item.SKU])
 	case found && mode == Create && item.ID != 0:
 		return problem.Conflict("id_taken", "The id %s already belongs to %s.", number(item.ID), product.SKU).On("id")
 	case found && mode == Create:
@@ -99,12 +93,7 @@ func errSKUTaken(holder catalog.Listing) error {
 }
 
 func (st *stager) fillCreation(row *Row, item Item) error {
-	patch := catalog.Patch{catalog.FieldSKU: item.SKU}
-	if st.spec.Currency != "" {
-		patch[catalog.FieldCurrency] = st.spec.Currency
-	}
-	maps.Copy(patch, item.Set)
-	values, err := patch.Apply(catalog.Blank())
+	values, err := item.newProduct(st.spec.Currency)
 	if err != nil {
 		return err
 	}
@@ -114,46 +103,59 @@ func (st *stager) fillCreation(row *Row, item Item) error {
 		st.withoutID++
 		row.IDOffset = st.withoutID
 	}
-	return nil
+	return item.check(values)
 }
 
-func (st *stager) fillEdit(row *Row, item Item, product catalog.Listing) (err error) {
-	if item.undo != nil {
-		err = undoEdit(row, item.undo)
-	} else {
-		row.New, err = item.applyTo(row.Old)
+// loadedAgain returns new values for a product whose creation was undone. Its
+// row is still there, withdrawn, but an upsert treats it as one that never was.
+func (st *stager) loadedAgain(item Item, product catalog.Listing) (values catalog.Values, ok bool) {
+	if item.Base == product.Version || !st.statusHistory[product.ID].creationUndone() {
+		return values, false
 	}
+	values, err := item.newProduct(cmp.Or(st.spec.Currency, string(product.Currency)))
+	return values, err == nil // too few fields for a product make an ordinary edit
+}
+
+func (st *stager) fillEdit(row *Row, item Item, product catalog.Listing) error {
+	e, err := st.editOf(item, product)
 	if err != nil {
 		return err
 	}
-	row.Fields, row.Digest = row.Old.Diff(row.New), digest(row.New, catalog.AllFields)
+	if err := st.fillChange(row, item, product, e); err != nil {
+		return err
+	}
+	if st.replacesProduct(row) {
+		return problem.Invalid("id_taken", "The id %s belongs to %s, which has another SKU and another name. If the file's ids are not this shop's, do not import that column.", number(product.ID), product.SKU).On("id")
+	}
+	return nil
+}
+
+// fillChange lays an edit over the product, which is in row.Old.
+func (st *stager) fillChange(row *Row, item Item, product catalog.Listing, e edit) error {
+	next, conflicts := e.onto(row.before())
+	row.New, row.NewOffer, row.Fields = next.Values, next.offer, row.before().diff(next)
 	if row.Outcome = Changed; row.Fields == 0 {
 		row.Outcome = Unchanged
 	}
-	if row.Fields.Has(catalog.FieldCurrency) && len(product.Offers) > 0 {
+	if conflicts != 0 {
+		row.Fields &= e.fields | row.OldOffer&^row.NewOffer // what to ask for again, without the other edit's currency
+	}
+	if err := item.check(e.to.Values); err != nil {
+		return err
+	}
+	switch {
+	case item.Version != 0 && item.Version != product.Version:
+		return st.errVersionMoved(product, item.Version)
+	case conflicts != 0:
+		return st.explain(conflicts, row)
+	case st.batch.Kind != Edit:
+		return st.fillOffer(row, product)
+	case row.Fields.Has(catalog.FieldCurrency) && len(product.Offers) > 0:
 		return problem.Invalid("currency_in_sale", "The currency cannot change while the product is in sale %s.", number(product.Offers[0].SaleID)).On("currency")
 	}
+	row.Digest = digest(row.New, catalog.AllFields)
 	if _, offer := product.At(st.now); offer != nil && offer.Sets.Has(row.Fields) {
 		row.InSale, row.SaleEndsAt = true, offer.EndsAt
 	}
 	return nil
-}
-
-// applyTo returns current as the item's patch and price rule change it.
-func (item Item) applyTo(current catalog.Values) (catalog.Values, error) {
-	patch := item.Set
-	if item.SKU != "" && catalog.SKUKey(item.SKU) != catalog.SKUKey(current.SKU) {
-		patch = catalog.Patch{catalog.FieldSKU: item.SKU}
-		maps.Copy(patch, item.Set)
-	}
-	next, err := patch.Apply(current)
-	if err != nil || item.price == nil {
-		return next, err
-	}
-	price, fault := item.price.reprice(next.Price, next.Currency)
-	if fault != nil {
-		return current, fault
-	}
-	next.Price = price
-	return next, nil
 }

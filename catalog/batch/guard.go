@@ -2,6 +2,8 @@ package batch
 
 import (
 	"math/big"
+	"slices"
+	"time"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/i18n"
@@ -9,7 +11,7 @@ import (
 )
 
 // Guards is a set of reasons to suspect a price. A batch with any is applied
-// only when that is confirmed.
+// only when that is confirmed, but see AdvisoryGuards.
 type Guards uint8
 
 // The guards. Their bits are stored.
@@ -26,13 +28,48 @@ const (
 	AdvisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale
 )
 
+// startGrace lets a sale start in the present minute, as a form gives it.
+const startGrace = 2 * time.Minute
+
 // Has reports whether g holds any of guards.
 func (g Guards) Has(guards Guards) bool { return g&guards != 0 }
 
 // CodeConfirm is the code of every warning.
 const CodeConfirm = "confirmation_required"
 
-func guardsFor(row *Row, percent int) Guards {
+// guardsFor returns the guards that a row trips. Taking something back trips none.
+func (st *stager) guardsFor(row *Row, item Item, product catalog.Listing) Guards {
+	leavesSale := row.OldOffer != 0 && row.NewOffer == 0
+	if st.batch.UndoOf != 0 || leavesSale || (row.Outcome != Changed && row.Outcome != Created) {
+		return 0
+	}
+	guards := item.guards | priceGuards(row, st.settings.GuardPercent)
+	if row.Fields.Has(catalog.FieldPrice) && saleAboveRegular(row, product) {
+		guards |= SaleAboveRegular
+	}
+	if item.price != nil && item.price.contradictedBy(row.Old.Price, row.New.Price) {
+		guards |= AgainstRule
+	}
+	if st.batch.Kind == SalePlan && st.batch.StartsAt.Before(st.batch.CreatedAt.Add(-startGrace)) {
+		guards |= StartsInPast
+	}
+	if row.NewOffer != 0 && product.Status == catalog.Withdrawn {
+		guards |= WithdrawnInSale
+	}
+	return guards
+}
+
+// saleAboveRegular looks from whichever of the two prices the row changes.
+func saleAboveRegular(row *Row, product catalog.Listing) bool {
+	if row.NewOffer != 0 {
+		return row.New.Price > product.Price
+	}
+	return slices.ContainsFunc(product.Offers, func(offer catalog.Offer) bool {
+		return offer.Sets.Has(catalog.FieldPrice) && offer.Price > row.New.Price
+	})
+}
+
+func priceGuards(row *Row, percent int) Guards {
 	var guards Guards
 	repriced := row.Outcome == Created || row.Fields.Has(catalog.FieldPrice)
 	if repriced && row.New.Price == 0 {
@@ -70,5 +107,9 @@ func (r Row) Warnings() []*problem.Error {
 	warn(ZeroPrice, "The price is zero. Confirm if that is meant.")
 	warn(LargeChange, "From %s to %s is a large change. Confirm if that is meant.", withCurrency(r.Old), withCurrency(r.New))
 	warn(BelowFloor, "%s is under the floor price, %s. Confirm if that is meant.", r.New.PriceText(), r.New.Text(catalog.FieldFloorPrice))
+	warn(SaleAboveRegular, "The sale price would be above the regular price. Confirm if that is meant.")
+	warn(AgainstRule, "The ending takes %s to %s, against the rule's direction. Confirm if that is meant.", r.Old.PriceText(), r.New.PriceText())
+	warn(StartsInPast, "The sale's start has passed, so it begins at once. Confirm if that is meant.")
+	warn(WithdrawnInSale, "The product is withdrawn, so customers will not see its sale. Confirm if that is meant.")
 	return warnings
 }

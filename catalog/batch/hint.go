@@ -15,9 +15,9 @@ const (
 	maxPaddedLength = 20
 )
 
-// hintAtZeros tells of a product whose SKU differs from an unmatched number
+// hintLeadingZeros tells of a product whose SKU differs from an unmatched number
 // only in leading zeros, which spreadsheets drop. It never takes it for a match.
-func (st *stager) hintAtZeros(ctx context.Context, rows []Row) error {
+func (st *stager) hintLeadingZeros(ctx context.Context, rows []Row) error {
 	suspects := map[string][]*Row{}
 	for i := range rows {
 		row := &rows[i]

@@ -1,7 +1,9 @@
 package batch
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -17,33 +19,7 @@ type Revision struct {
 // History returns a product's changes, newest first. If beforeVersion is not
 // zero, it continues from the change that made that version.
 func (s *Store) History(ctx context.Context, productID, beforeVersion int64, limit int) ([]Revision, error) {
-	db := s.db.WithContext(ctx)
-	tx := db.Table("shelflife_batch_rows r").Select("r.*").Joins("JOIN shelflife_batches b ON b.id = r.batch_id").
-		Where("r.product_id = ? AND r.outcome IN ? AND b.state IN ?", productID, Effective(), []State{Applied, Visible})
-	if beforeVersion != 0 {
-		tx = tx.Where("r.version < ?", beforeVersion)
-	}
-	var rows []Row
-	if err := tx.Order("r.version DESC").Limit(limit).Find(&rows).Error; err != nil || len(rows) == 0 {
-		return nil, err
-	}
-	ids := make([]int64, len(rows))
-	for i, row := range rows {
-		ids[i] = row.BatchID
-	}
-	var batches []Batch
-	if err := db.Find(&batches, ids).Error; err != nil {
-		return nil, err
-	}
-	byID := make(map[int64]Batch, len(batches))
-	for _, b := range batches {
-		byID[b.ID] = b
-	}
-	revisions := make([]Revision, len(rows))
-	for i, row := range rows {
-		revisions[i] = Revision{Row: row, Batch: byID[row.BatchID]}
-	}
-	return revisions, nil
+	return s.findRevisions(ctx, limit, "r.product_id = ? AND r.version < ?", productID, cmp.Or(beforeVersion, math.MaxInt64))
 }
 
 // PastVersion is a product as it was stored from Since until its next version.

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"gorm.io/gorm"
+
 	"github.com/shelflife/shelflife/catalog"
-	"github.com/shelflife/shelflife/internal/database"
 )
 
 // maxStatementBytes keeps an INSERT of long descriptions well under the
@@ -16,8 +17,8 @@ const maxStatementBytes = 2 << 20
 
 // insertRows writes rows without gorm, whose reflection would take most of the
 // time of a large import.
-func insertRows(ctx context.Context, db *database.DB, rows []Row) error {
-	columns := "batch_id, seq, line, product_id, version, outcome, fields, guards, problems, in_sale, sale_ends_at, id_offset, digest, " +
+func insertRows(ctx context.Context, db gorm.ConnPool, rows []Row) error {
+	columns := "batch_id, seq, line, product_id, version, outcome, fields, guards, problems, in_sale, sale_ends_at, id_offset, strict_version, digest, " +
 		catalog.Columns("old_") + ", old_offer, " + catalog.Columns("new_") + ", new_offer"
 	width := strings.Count(columns, ",") + 1
 	tuple := ",(?" + strings.Repeat(",?", width-1) + ")"
@@ -34,7 +35,7 @@ func insertRows(ctx context.Context, db *database.DB, rows []Row) error {
 			problems = new(string(encoded))
 		}
 		args = append(args, r.BatchID, int64(r.Seq), int64(r.Line), r.ProductID, r.Version, string(r.Outcome), int64(r.Fields),
-			int64(r.Guards), problems, r.InSale, r.SaleEndsAt, int64(r.IDOffset), r.Digest)
+			int64(r.Guards), problems, r.InSale, r.SaleEndsAt, int64(r.IDOffset), r.StrictVersion, r.Digest)
 		args = append(catalog.AppendArgs(args, &r.Old), int64(r.OldOffer))
 		args = append(catalog.AppendArgs(args, &r.New), int64(r.NewOffer))
 
@@ -42,8 +43,8 @@ func insertRows(ctx context.Context, db *database.DB, rows []Row) error {
 		if size < maxStatementBytes && i < len(rows)-1 {
 			continue
 		}
-		statement := "INSERT INTO shelflife_batch_rows (" + columns + ") VALUES " + strings.Repeat(tuple, len(args)/width)[1:] //nolint:gosec // only constants and placeholders
-		if _, err := db.Pool().ExecContext(ctx, statement, args...); err != nil {
+		statement := "INSERT INTO shelflife_batch_rows (" + columns + ") VALUES " + strings.Repeat(tuple, len(args)/width)[1:]
+		if _, err := db.ExecContext(ctx, statement, args...); err != nil {
 			return fmt.Errorf("stage rows: %w", err)
 		}
 		args, size = args[:0], 0

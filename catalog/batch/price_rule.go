@@ -137,6 +137,18 @@ func (r *repricer) reprice(price catalog.Amount, currency catalog.Currency) (cat
 	return 0, err.On("price")
 }
 
+// contradictedBy reports whether a rule to raise prices has lowered one, or the reverse.
+func (r *repricer) contradictedBy(before, after catalog.Amount) bool {
+	switch r.Op {
+	case RaiseAmount, RaisePercent:
+		return after < before
+	case LowerAmount, LowerPercent:
+		return after > before
+	default:
+		return false
+	}
+}
+
 func (r *repricer) operate(price catalog.Amount, currency catalog.Currency) (catalog.Amount, *problem.Error) {
 	if r.Op == KeepPrice {
 		return price, nil

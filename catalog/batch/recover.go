@@ -2,9 +2,11 @@ package batch
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -12,8 +14,9 @@ const (
 	pollEvery        = 25 * time.Millisecond
 	heartbeatEvery   = 500 * time.Millisecond
 	heartbeatTimeout = 5 * time.Second
-	sweepEvery       = 2 * time.Second
-	// staleAfter is how long a silent batch is believed to be still in hand.
+	recoveryEvery    = 2 * time.Second
+	recoveryTimeout  = time.Minute // to delete the rows of the largest batch
+	// staleAfter is how long a batch may go without a heartbeat.
 	staleAfter = 15 * time.Second
 )
 
@@ -21,51 +24,38 @@ func errInterrupted() *problem.Error {
 	return problem.Unavailable("batch_interrupted", "The batch was interrupted, and nothing was changed. Try again.")
 }
 
-// keepAlive shows every instance that the batch is in hand, and how far it has
-// got, until stop is called. On SQLite an apply's own lock keeps it waiting.
-func (s *Store) keepAlive(ctx context.Context, b Batch, progress *atomic.Int64) (stop func()) {
-	stopped, done := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(done)
-		for {
-			select {
-			case <-stopped:
-				return
-			case <-time.After(heartbeatEvery):
-			}
+// startHeartbeat tells every instance that the batch is being worked on, and how
+// far that has got, until stop is called. On SQLite it waits for an apply's lock.
+func (s *Store) startHeartbeat(ctx context.Context, b Batch, progress *atomic.Int64) (stop func()) {
+	running, cancel := context.WithCancel(ctx)
+	var done sync.WaitGroup
+	done.Go(func() {
+		for loop.Sleep(running, heartbeatEvery) == nil {
 			columns := map[string]any{"touched_at": s.db.Now()}
 			if progress != nil {
 				columns["progress"] = progress.Load()
 			}
-			beat, cancel := context.WithTimeout(ctx, heartbeatTimeout)
-			held(s.db.WithContext(beat), b).Updates(columns) // a missed beat is made up by the next
-			cancel()
+			beat, endBeat := context.WithTimeout(ctx, heartbeatTimeout)
+			sameAttempt(s.db.WithContext(beat), b).Updates(columns) // a missed beat is made up by the next
+			endBeat()
 		}
-	}()
+	})
 	return func() {
-		close(stopped)
-		<-done
+		cancel()
+		done.Wait()
 	}
 }
 
-// Run clears up after processes that died with a batch in hand, until ctx ends.
-// Every instance may run it.
+// Run fails the batches of processes that died while staging or applying them,
+// until ctx ends. Every instance may run it.
 func (s *Store) Run(ctx context.Context) {
-	for {
-		if err := s.sweep(ctx, s.db.Now().Add(-staleAfter)); err != nil && ctx.Err() == nil {
-			s.log.Debug("cannot look for interrupted batches", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(sweepEvery):
-		}
-	}
+	recovery := loop.Loop{Name: "batch_recovery", Every: recoveryEvery, Timeout: recoveryTimeout, Log: s.log}
+	recovery.Run(ctx, func(ctx context.Context) error { return s.failStale(ctx, s.db.Now().Add(-staleAfter)) })
 }
 
-// sweep gives up on batches that have been silent since cutoff. If their owner
+// failStale gives up on batches with no heartbeat since cutoff. If their owner
 // is only slow, its last statement finds the state changed and it rolls back.
-func (s *Store) sweep(ctx context.Context, cutoff time.Time) error {
+func (s *Store) failStale(ctx context.Context, cutoff time.Time) error {
 	db := s.db.WithContext(ctx)
 	var stale []Batch
 	if err := db.Where("state IN ? AND touched_at < ?", []State{Staging, Applying}, cutoff).Find(&stale).Error; err != nil {
@@ -77,7 +67,7 @@ func (s *Store) sweep(ctx context.Context, cutoff time.Time) error {
 		if b.State == Staging {
 			err = s.discard(ctx, b.ID, Staging)
 		} else {
-			err = held(db, b).Updates(&Batch{State: Failed, Failure: errInterrupted()}).Error
+			err = sameAttempt(db, b).Updates(&Batch{State: Failed, Failure: errInterrupted()}).Error
 		}
 		if err != nil {
 			return err
@@ -103,13 +93,4 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 		}
 	}
 	return nil
-}
-
-func pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(pollEvery):
-		return nil
-	}
 }

@@ -71,6 +71,9 @@ func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 	if b.Kind == SaleEnd {
 		return s.vetSaleEnd(ctx, b)
 	}
+	if _, err := checkSaleOpen(s.db.WithContext(ctx), b); err != nil {
+		return err
+	}
 	var filter RowFilter
 	var count int
 	switch {
@@ -78,6 +81,14 @@ func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 		filter, count = RowFilter{Outcomes: Faulty()}, b.Faulty()
 	case b.Guarded > 0 && !options.Confirm:
 		filter, count = RowFilter{Guarded: true}, b.Guarded
+		if !options.StrictGuards {
+			filter.guards = ^AdvisoryGuards
+			var binding int64
+			if err := filter.in(s.db.WithContext(ctx), b.ID).Count(&binding).Error; err != nil || binding == 0 {
+				return err
+			}
+			count = int(binding)
+		}
 	default:
 		return nil
 	}

@@ -10,7 +10,8 @@ import (
 
 // Restage replaces a draft with one that asks for the same new values on top of
 // the products as they are now, which settles its conflicts with later edits.
-// A rule is not worked out again: the values are those that were previewed.
+// A rule is not worked out again: the values are those that were previewed, so
+// the draft keeps its author. actor is the author of a new undo or end of a sale.
 func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, error) {
 	old, err := s.Get(ctx, id)
 	if err != nil {
@@ -20,6 +21,9 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 		return Batch{}, errNotDraft(id)
 	}
 	spec := Spec{Actor: actor, Source: old.Source, Note: old.Note, File: old.File, StartsAt: old.StartsAt, EndsAt: old.EndsAt, kind: old.Kind, saleID: old.SaleID}
+	if old.Kind == SalePlan && old.StartsAt.Equal(old.CreatedAt) && old.EndsAt != nil {
+		spec.StartsAt = nil // it was to start at once
+	}
 	var draft Batch
 	switch {
 	case old.UndoOf != 0:
@@ -27,12 +31,12 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 	case old.Kind == SaleEnd:
 		draft, err = s.StageSaleEnd(ctx, spec, old.SaleID)
 	default:
-		if old.Created > 0 {
+		if spec.Actor = old.Actor; old.Created > 0 {
 			spec.Mode = Upsert
 		}
 		draft, err = s.Stage(ctx, spec, func(yield func(Item, error) bool) {
 			for row, err := range s.AllRows(ctx, id, RowFilter{}) {
-				if !yield(row.askAgain(), err) {
+				if !yield(row.asItem(), err) {
 					return
 				}
 			}
@@ -44,8 +48,8 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 	return draft, s.discard(ctx, id, Draft, Failed)
 }
 
-func (r Row) askAgain() Item {
-	item := Item{Line: r.Line, ID: r.ProductID, Set: catalog.Patch{}, LeaveSale: r.OldOffer != 0 && r.NewOffer == 0}
+func (r Row) asItem() Item {
+	item := Item{Line: r.Line, ID: r.ProductID, Set: catalog.Patch{}, LeaveSale: r.OldOffer != 0 && r.NewOffer == 0, guards: r.Guards & AgainstRule}
 	if item.ID == 0 {
 		item.SKU = r.New.SKU
 	}
@@ -53,11 +57,11 @@ func (r Row) askAgain() Item {
 		item.Set[field] = r.New.Text(field)
 	}
 	for _, p := range r.Problems {
-		if p.Code != CodeStale {
+		if p.Code != CodeStale && p.Code != codeSaleOverlap { // staging decides these anew
 			item.Problem = errors.Join(item.Problem, p)
 		}
 	}
-	if r.Fields.Is(catalog.Money) {
+	if r.Fields.Is(catalog.Money) && !item.LeaveSale {
 		item.Check = func(next catalog.Values) *problem.Error {
 			if next.Currency == r.New.Currency {
 				return nil

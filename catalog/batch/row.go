@@ -20,7 +20,8 @@ type Row struct {
 	// Version is the version that the row gives the product.
 	Version int64
 	Outcome Outcome
-	// Fields are those in which Old and New differ.
+	// Fields are those in which Old and New differ, an amount whose currency
+	// changes, and those that a sale begins or ceases to set.
 	Fields   catalog.Fields
 	Guards   Guards
 	Problems []*problem.Error `gorm:"serializer:json"`
@@ -30,8 +31,10 @@ type Row struct {
 	SaleEndsAt *time.Time
 	// IDOffset numbers the creations that need an id.
 	IDOffset int
-	// Digest stands for the product as the row leaves it, so that an undo can
-	// tell whether it has been edited since.
+	// StrictVersion says that any later change to the product is a conflict.
+	StrictVersion bool
+	// Digest is a hash of the product as the row leaves it. The first release
+	// needs it to undo the row.
 	Digest int64
 	// Old and New hold Description and Attributes only if the row changes them.
 	// In a sale's batch they are what customers get during the sale, and
@@ -97,8 +100,12 @@ func (r *Row) dropUnchangedTexts() {
 // digest is stored, so it must stay the same from one release to the next. It
 // ignores fields added after the first eleven.
 func digest(values catalog.Values, fields catalog.Fields) int64 {
+	return hashValues(values, fields&catalog.AllFields)
+}
+
+func hashValues(values catalog.Values, fields catalog.Fields) int64 {
 	hash := fnv.New64a()
-	for field := range (fields & catalog.AllFields).Each() {
+	for field := range fields.Each() {
 		_, _ = hash.Write(append([]byte(values.Text(field)), byte(field), 0))
 	}
 	return int64(hash.Sum64()) //nolint:gosec // any 64 bits will do

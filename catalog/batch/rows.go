@@ -14,6 +14,9 @@ type RowFilter struct {
 	Outcomes   []Outcome
 	Guarded    bool
 	ProductIDs []int64
+
+	// guards, if not zero, picks the rows with any of them.
+	guards Guards
 }
 
 // Rows returns one page of a batch's rows, in the order of their source.
@@ -59,6 +62,9 @@ func (f RowFilter) in(tx *gorm.DB, batchID int64) *gorm.DB {
 	if f.Guarded {
 		tx = tx.Where("guards <> 0")
 	}
+	if f.guards != 0 {
+		tx = tx.Where("guards & ? <> 0", int64(f.guards))
+	}
 	if f.ProductIDs != nil {
 		tx = tx.Where("product_id IN ?", f.ProductIDs)
 	}
@@ -81,8 +87,8 @@ func (s *Store) Versions(ctx context.Context, batchID int64, afterSeq, limit int
 	return versions, err
 }
 
-// tally counts a batch's rows, and returns the columns of Batch that hold the result.
-func tally(tx *gorm.DB, batchID int64) (map[string]any, error) {
+// countRows counts a batch's rows, and returns the columns of Batch that hold the result.
+func countRows(tx *gorm.DB, batchID int64) (map[string]any, error) {
 	var groups []struct {
 		Outcome               Outcome
 		Fields                catalog.Fields

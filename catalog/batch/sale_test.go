@@ -44,7 +44,7 @@ func TestSalesThatAreRefused(t *testing.T) {
 		now := s.db.Now()
 		rival := s.stage(during(now, 2, 4), price("A", "7"))
 		s.submit(during(now, 2, 4), price("A", "8"))
-		s.refusedWith(batch.CodeStale)(s.Apply(t.Context(), rival.ID, confirmed))
+		s.refusedWith("sale_overlap")(s.Apply(t.Context(), rival.ID, confirmed))
 
 		endless := during(now, 1, 0)
 		endless.EndsAt = nil
@@ -126,13 +126,87 @@ func TestASaleEndsWholeOrNotAtAll(t *testing.T) {
 		s.refusedWith(batch.CodeSaleChanged)(s.Apply(ctx, end.ID, skipping))
 
 		end = s.must(s.Restage(ctx, end.ID, "ada"))
-		s.submit(ada, price("A", "11"))
+		s.changeSale(plan, price("A", "7"))
 		s.refusedWith(batch.CodeSaleChanged)(s.Apply(ctx, end.ID, skipping))
-		s.wantProducts("A 8.00 v3", "B 8.00 v2", "C 8.00 v2")
+		s.wantProducts("A 7.00 v3", "B 8.00 v2", "C 8.00 v2")
 
 		rival := s.must(s.StageSaleEnd(ctx, ada, plan.ID))
-		s.apply(s.must(s.Restage(ctx, end.ID, "ada")), batch.Options{})
-		s.wantProducts("A 11.00 v4", "B 10.00 v3", "C 10.00 v3")
+		end = s.must(s.Restage(ctx, end.ID, "ada"))
+		s.submit(ada, price("A", "11")) // the regular price is no part of the sale
+		s.apply(end, batch.Options{})
+		s.wantProducts("A 11.00 v5", "B 10.00 v3", "C 10.00 v3")
 		s.refusedWith("sale_over")(s.Apply(ctx, rival.ID, skipping))
+	})
+}
+
+func (s *shop) changeSale(plan batch.Batch, items ...batch.Item) batch.Batch {
+	s.t.Helper()
+	return s.apply(s.must(s.StageSaleChange(s.t.Context(), grace, plan.ID, batch.ItemsOf(items...))), confirmed)
+}
+
+func TestASaleAtTheRegularPriceHolds(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		spec := during(s.db.Now(), 0, 1)
+		s.wantRows(s.submit(spec, price("A", "10")), "changed")
+		rule := batch.Rule{Price: batch.PriceRule{Op: batch.SetPrice, Value: "10"}}
+		s.apply(s.must(s.StageRule(t.Context(), spec, batch.Selection{IDs: []int64{2}}, rule)), confirmed)
+		s.wantRows(s.submit(spec, against(1, price("C", "10"))), "unchanged") // a row of an export that was left alone
+		s.submit(ada, price("A", "14"), price("B", "14"), price("C", "14"))
+		s.wantProducts("A 10.00 v3", "B 10.00 v3", "C 14.00 v2")
+	})
+}
+
+func TestCorrectingASalesRowFromAStalePage(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		plan := s.submit(during(s.db.Now(), 0, 1), price("A", "8"), price("B", "8"), price("C", "8"))
+		s.changeSale(plan, price("A", "7"), batch.Item{SKU: "B", LeaveSale: true}, price("C", "7"))
+		weight := catalog.Patch{catalog.FieldPrice: "8.00", catalog.FieldWeight: "5", catalog.FieldCampaignTag: ""}
+		draft := s.must(s.StageSaleChange(t.Context(), ada, plan.ID, batch.ItemsOf(
+			batch.Item{ID: 1, Base: 2, Set: weight}, batch.Item{ID: 2, Base: 2, Set: weight}, batch.Item{ID: 3, Base: 2, LeaveSale: true})))
+		s.wantRows(draft, "changed", "conflict stale_version", "conflict stale_version")
+		s.wantProblem(draft, 1, "price: grace took the product out of the sale at ")
+		s.wantProblem(draft, 2, "price: grace changed this to “7.00” at ")
+
+		s.apply(draft, batch.Options{SkipErrors: true})
+		s.wantProducts("A 7.00 v4", "B 10.00 v3", "C 7.00 v3")
+		if offer := s.product("A").Offers[0]; offer.Weight != 5 || offer.Sets != catalog.FieldPrice|catalog.FieldWeight {
+			t.Errorf("A's offer is %+v", offer)
+		}
+	})
+}
+
+func TestUndoOfARemovalDoesNotReviveAnEndedSale(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		plan := s.submit(during(s.db.Now(), 0, 1), price("A", "8"), price("B", "8"))
+		removal := s.changeSale(plan, batch.Item{SKU: "A", LeaveSale: true})
+		early := s.must(s.StageUndo(t.Context(), ada, removal.ID))
+		end := s.apply(s.must(s.StageSaleEnd(t.Context(), ada, plan.ID)), confirmed)
+
+		s.refusedWith("sale_over")(s.StageUndo(t.Context(), ada, removal.ID))
+		s.refusedWith("sale_over")(s.Apply(t.Context(), early.ID, confirmed))
+		s.wantProducts("A 10.00 v3", "B 10.00 v3", "C 10.00 v1")
+
+		s.undo(s.undo(end))
+		s.undo(end)
+		s.undo(removal)
+		s.wantProducts("A 8.00 v4", "B 8.00 v6", "C 10.00 v1")
+	})
+}
+
+func TestASalesDraftWithConflictsIsPreviewedAgain(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		spec := ada
+		spec.EndsAt = new(s.db.Now().Add(time.Hour))
+		draft := s.stage(spec, price("A", "8"), price("B", "8"))
+		s.submit(grace, price("A", "12"))
+		rival := s.submit(spec, price("B", "9"))
+		s.wantRows(s.must(s.Recheck(t.Context(), draft.ID)), "conflict stale_version", "conflict sale_overlap")
+
+		s.undo(rival)
+		again := s.apply(s.must(s.Restage(t.Context(), draft.ID, "grace")), batch.Options{StrictGuards: true})
+		s.wantProducts("A 8.00 v3", "B 8.00 v4", "C 10.00 v1")
+		if again.Kind != batch.SalePlan || again.Actor != "ada" {
+			t.Errorf("the new batch is %+v", again)
+		}
 	})
 }

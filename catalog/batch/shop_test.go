@@ -28,6 +28,7 @@ type shop struct {
 
 var (
 	ada       = batch.Spec{Actor: "ada", Source: batch.FromAPI}
+	grace     = batch.Spec{Actor: "grace", Source: batch.FromForm}
 	confirmed = batch.Options{Confirm: true}
 )
 
@@ -142,6 +143,14 @@ func (s *shop) wantRows(b batch.Batch, want ...string) {
 	}
 	if !slices.Equal(got, want) {
 		s.t.Fatalf("rows are %q, want %q", got, want)
+	}
+}
+
+// wantProblem checks how the first problem of the row at an index begins.
+func (s *shop) wantProblem(b batch.Batch, index int, start string) {
+	s.t.Helper()
+	if got := s.rows(b)[index].Problems[0].Error(); !strings.HasPrefix(got, start) {
+		s.t.Errorf("the problem is %q, want %q…", got, start)
 	}
 }
 

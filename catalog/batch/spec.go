@@ -72,7 +72,11 @@ type Item struct {
 	LeaveSale bool
 
 	price *repricer
-	undo  *Row
+	// undo is the applied row that the item takes back, and staged the row of a
+	// draft that it brings up to date.
+	undo, staged *Row
+	// guards are those that an earlier staging found, and that only it could.
+	guards Guards
 }
 
 // Items is a stream of items. An error in it abandons the batch.

@@ -7,6 +7,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -17,7 +18,7 @@ func (s *Store) Stage(ctx context.Context, spec Spec, items Items) (Batch, error
 	if err != nil || repeated {
 		return b, err
 	}
-	stop := s.keepAlive(ctx, b, nil)
+	stop := s.startHeartbeat(ctx, b, nil)
 	err = newStager(s, b, spec).run(ctx, items)
 	stop()
 	if err == nil {
@@ -85,7 +86,7 @@ func (s *Store) begin(ctx context.Context, spec Spec) (b Batch, repeated bool, e
 				return b, false, err
 			}
 		case Staging:
-			if err := pause(ctx); err != nil {
+			if err := loop.Sleep(ctx, pollEvery); err != nil {
 				return Batch{}, false, err
 			}
 		default:
@@ -106,7 +107,7 @@ func (s *Store) byKey(ctx context.Context, spec Spec) (b Batch, err error) {
 }
 
 func (s *Store) finishStaging(ctx context.Context, id int64) error {
-	columns, err := tally(s.db.WithContext(ctx), id)
+	columns, err := countRows(s.db.WithContext(ctx), id)
 	if err != nil {
 		return err
 	}

@@ -15,12 +15,16 @@ import (
 func TestUndoLeavesRowsEditedSince(t *testing.T) {
 	eachShop(t, func(t *testing.T, s *shop) {
 		mistake := s.submit(with(batch.Upsert), price("A", "0.10"), price("B", "0.10"), price("C", "0.10"), named(0, "D"))
-		s.submit(ada, set("B", catalog.FieldDescription, "edited since"))
+		s.submit(grace, set("A", catalog.FieldDescription, "edited since"), price("B", "0.20"))
 		s.undo(s.submit(ada, price("C", "5")))
 
 		undo := s.undo(mistake) // a hundredfold rise, and no guard
 		s.wantRows(undo, "changed", "conflict edited_since", "changed", "changed")
-		s.wantProducts("A 10.00 v3", "B 0.10 v3", "C 10.00 v5", "D 10.00 v2")
+		s.wantProblem(undo, 1, "price: grace changed this to “0.20” at ")
+		s.wantProducts("A 10.00 v4", "B 0.20 v3", "C 10.00 v5", "D 10.00 v2")
+		if got := s.product("A").Description; got != "edited since" {
+			t.Errorf("A's description is %q", got)
+		}
 		if s.product("D").Status != catalog.Withdrawn || s.must(s.Get(t.Context(), mistake.ID)).UndoneBy != undo.ID {
 			t.Error("D is still on sale, or the batch does not know of its undo")
 		}
@@ -37,6 +41,67 @@ func TestUndoDoesNotTakeBackASKUThatIsInUse(t *testing.T) {
 		s.submit(with(batch.Create), named(0, "a"))
 		s.wantRows(s.undo(rename), "conflict sku_taken")
 	})
+}
+
+func TestStandingFollowsUndosOfUndos(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		cut := s.submit(ada, price("A", "8"), price("B", "8"))
+		want := func(standing batch.Standing) {
+			t.Helper()
+			listed, err := s.List(t.Context(), batch.Query{Before: cut.ID + 1, Limit: 1})
+			testserver.Must(t, err)
+			if got := s.must(s.Get(t.Context(), cut.ID)).Standing; got != standing || listed[0].Standing != standing {
+				t.Errorf("the batch is %q, listed as %q, want %q", got, listed[0].Standing, standing)
+			}
+		}
+		want(batch.InForce)
+		undo := s.undo(cut)
+		want(batch.Undone)
+		s.undo(undo)
+		want(batch.InForceAgain)
+		later := s.submit(grace, price("B", "9"))
+		partial := s.undo(cut)
+		want(batch.PartlyUndone)
+		s.undo(later)
+		s.undo(cut)
+		want(batch.Undone)
+		s.undo(partial)
+		want(batch.PartlyUndone)
+	})
+}
+
+func TestALoadThatWasUndoneLoadsAgain(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop) {
+		s.submit(ada, set("A", catalog.FieldStatus, "withdrawn"))
+		s.undo(s.submit(ada, set("A", catalog.FieldStatus, "on_sale")))
+		mistaken := named(0, "D")
+		mistaken.Set[catalog.FieldCampaignTag] = "wrong column"
+		s.undo(s.submit(with(batch.Upsert), mistaken))
+
+		for _, currency := range []catalog.Currency{"CNY", "USD", "JPY"} {
+			spec := with(batch.Upsert)
+			spec.Currency = string(currency)
+			load := s.apply(s.stage(spec, named(0, "A"), named(0, "D")), batch.Options{})
+			want := catalog.Blank()
+			want.SKU, want.Name, want.Currency = "D", "Product D", currency
+			want.Price, _ = currency.Parse("10")
+			if d := s.product("D"); d.Values != want || d.ID != 4 || s.product("A").Status != catalog.Withdrawn {
+				t.Fatalf("in %s, D is %+v and A is %s", currency, d, s.product("A").Status)
+			}
+			s.undo(load)
+		}
+	})
+}
+
+// The first release undoes a row only if it finds this digest.
+func TestTheDigestIsThatOfTheFirstRelease(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, testserver.SQLite(t))
+	s.submit(with(batch.Create), batch.Item{SKU: "MUG-1", Set: catalog.Patch{catalog.FieldName: "Mug", catalog.FieldPrice: "10"}})
+	const stored = 7207777898729580455 // migrations/testdata/0081-sqlite.sql
+	if got := s.rows(s.stage(ada, price("MUG-1", "24.50")))[0].Digest; got != stored {
+		t.Errorf("the digest is %d, want %d", got, stored)
+	}
 }
 
 func drawPatch(t *rapid.T, id int64) catalog.Patch {

@@ -138,9 +138,17 @@ func (s *Store) Rows(ctx context.Context, sale Sale, offset, limit int) ([]Row, 
 	if err != nil {
 		return nil, err
 	}
+	closedAt := s.db.Now()
+	if !sale.PhaseAt(closedAt).Open() {
+		closedAt = *cmp.Or(sale.EndedAt, sale.EndsAt)
+	}
+	regular, err := s.batches.RegularAt(ctx, products, closedAt)
+	if err != nil {
+		return nil, err
+	}
 	rows := make([]Row, len(offers))
 	for i, offer := range offers {
-		rows[i] = Row{Product: products[offer.ProductID].Product, Regular: products[offer.ProductID].Values, Offer: offer}
+		rows[i] = Row{Product: products[offer.ProductID].Product, Regular: regular[offer.ProductID], Offer: offer}
 	}
 	return rows, nil
 }

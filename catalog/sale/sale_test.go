@@ -74,6 +74,13 @@ func TestASaleFromPlanToEarlyEnd(t *testing.T) {
 		check(later, sale.Upcoming, 500)
 		apply(batches.StageUndo(ctx, ada, later))
 		check(later, sale.Cancelled, 500)
+		apply(batches.Stage(ctx, ada, batch.ItemsOf(at(2, "999"))))
+		cancelled, err := sales.Get(ctx, later)
+		testserver.Must(t, err)
+		rows, err := sales.Rows(ctx, cancelled, 0, 10)
+		if err != nil || cancelled.End() != nil || rows[0].Regular != catalog.Sample(2) || rows[0].Product.Price != 99900 {
+			t.Errorf("the cancelled sale ends at %v, with rows %+v, %v", cancelled.End(), rows, err)
+		}
 
 		open, err := sales.Open(ctx, 0, 10)
 		testserver.Must(t, err)

@@ -26,25 +26,28 @@ func (t instant) MarshalText() ([]byte, error) {
 }
 
 type batchJSON struct {
-	ID         int64       `json:"id,omitempty"`
-	State      batch.State `json:"state"`
-	Total      int         `json:"total"`
-	Visible    int         `json:"visible"`
-	VisibleBy  *instant    `json:"visible_by"`
-	Kind       batch.Kind  `json:"kind"`
-	Actor      string      `json:"actor"`
-	Note       string      `json:"note"`
-	PublishNow bool        `json:"publish_now"`
-	Counts     countsJSON  `json:"counts"`
-	Progress   *int        `json:"progress,omitempty"`
-	UndoOf     int64       `json:"undo_of,omitempty"`
-	UndoneBy   int64       `json:"undone_by,omitempty"`
-	SaleID     int64       `json:"sale_id,omitempty"`
-	StartsAt   *instant    `json:"starts_at,omitempty"`
-	EndsAt     *instant    `json:"ends_at,omitempty"`
-	AppliedAt  *instant    `json:"applied_at,omitempty"`
-	Failure    *web.Fault  `json:"failure,omitempty"`
-	Errors     []rowFault  `json:"errors,omitempty"`
+	ID         int64          `json:"id,omitempty"`
+	State      batch.State    `json:"state"`
+	Total      int            `json:"total"`
+	Visible    int            `json:"visible"`
+	VisibleBy  *instant       `json:"visible_by"`
+	Kind       batch.Kind     `json:"kind"`
+	Actor      string         `json:"actor"`
+	AppliedBy  string         `json:"applied_by,omitempty"`
+	Note       string         `json:"note"`
+	PublishNow bool           `json:"publish_now"`
+	Counts     countsJSON     `json:"counts"`
+	Progress   *int           `json:"progress,omitempty"`
+	UndoOf     int64          `json:"undo_of,omitempty"`
+	UndoneBy   int64          `json:"undone_by,omitempty"`
+	Standing   batch.Standing `json:"standing,omitempty"`
+	SaleID     int64          `json:"sale_id,omitempty"`
+	StartsAt   *instant       `json:"starts_at,omitempty"`
+	EndsAt     *instant       `json:"ends_at,omitempty"`
+	AppliedAt  *instant       `json:"applied_at,omitempty"`
+	Failure    *web.Fault     `json:"failure,omitempty"`
+	Errors     []rowFault     `json:"errors,omitempty"`
+	Warnings   []rowFault     `json:"warnings,omitempty"`
 
 	UnreadColumns []string `json:"unread_columns,omitempty"`
 	UnreadSheets  []string `json:"unread_sheets,omitempty"`
@@ -66,6 +69,7 @@ func (b Batches) describe(ctx context.Context, of batch.Batch) (batchJSON, error
 	answer := batchJSON{
 		ID: of.ID, State: of.State, Total: of.Total(), Kind: of.Kind, Actor: of.Actor, Note: of.Note,
 		PublishNow: of.PublishNow, Counts: countsJSON(of.Counts), UndoOf: of.UndoOf, UndoneBy: of.UndoneBy, SaleID: of.SaleID,
+		AppliedBy: of.AppliedBy, Standing: of.Standing,
 		StartsAt: (*instant)(of.StartsAt), EndsAt: (*instant)(of.EndsAt), AppliedAt: (*instant)(of.AppliedAt),
 	}
 	if of.File != nil {
@@ -83,20 +87,28 @@ func (b Batches) describe(ctx context.Context, of batch.Batch) (batchJSON, error
 		}
 		answer.Visible, answer.VisibleBy = progress.Visible, new(instant(progress.VisibleBy))
 	}
-	if of.Faulty() == 0 {
-		return answer, nil
+	var err error
+	if answer.Errors, err = b.objections(ctx, of.ID, batch.RowFilter{Outcomes: batch.Faulty()}, of.Faulty()); err != nil {
+		return answer, err
 	}
-	faulty, err := b.Store.Rows(ctx, of.ID, batch.RowFilter{Outcomes: batch.Faulty()}, 0, min(of.Faulty(), rowsPerAnswer))
-	answer.Errors = rowFaults(faulty)
+	answer.Warnings, err = b.objections(ctx, of.ID, batch.RowFilter{Guarded: true}, of.Guarded)
 	return answer, err
+}
+
+// objections lists the problems or warnings of the first of count rows.
+func (b Batches) objections(ctx context.Context, id int64, filter batch.RowFilter, count int) ([]rowFault, error) {
+	if count == 0 {
+		return nil, nil
+	}
+	rows, err := b.Store.Rows(ctx, id, filter, 0, min(count, rowsPerAnswer))
+	return rowFaults(rows), err
 }
 
 type previewJSON struct {
 	batchJSON
-	DryRun     bool       `json:"dry_run"`
-	WouldApply bool       `json:"would_apply"`
-	Warnings   []rowFault `json:"warnings,omitempty"`
-	Rows       []rowJSON  `json:"rows"`
+	DryRun     bool      `json:"dry_run"`
+	WouldApply bool      `json:"would_apply"`
+	Rows       []rowJSON `json:"rows"`
 }
 
 func (b Batches) preview(ctx context.Context, draft batch.Batch, options batchOptions) (previewJSON, error) {
@@ -110,12 +122,8 @@ func (b Batches) preview(ctx context.Context, draft batch.Batch, options batchOp
 		return answer, err
 	}
 	answer.WouldApply = err == nil
-	guarded, err := b.Store.Rows(ctx, draft.ID, batch.RowFilter{Guarded: true}, 0, min(draft.Guarded, rowsPerAnswer))
-	if err != nil {
-		return answer, err
-	}
 	changes, err := b.Store.Rows(ctx, draft.ID, batch.RowFilter{Outcomes: batch.Effective()}, 0, rowsPerAnswer)
-	answer.Warnings, answer.Rows = rowFaults(guarded), rowsJSON(changes)
+	answer.Rows = rowsJSON(changes)
 	return answer, err
 }
 

@@ -29,6 +29,8 @@ func (raw rawItem) item() batch.Item {
 			item.ID, err = positiveInteger(value)
 		case name == "version":
 			item.Version, err = positiveInteger(value)
+		case name == "base_version":
+			item.Base, err = positiveInteger(value)
 		case name == "sku":
 			item.SKU, err = fieldText(catalog.FieldSKU, value)
 		case name == "new_sku":

@@ -49,11 +49,11 @@ func (r *Router) MountPrices(products *catalog.Store, now func() time.Time) {
 		case len(idTexts)+len(skus) > maxPrices:
 			return problem.Malformed("too_many_ids", "Ask for at most %s prices at a time.", strconv.Itoa(maxPrices)).On("ids")
 		case len(skus) > 0:
-			found, err := products.BySKUs(ctx, skus)
+			found, err := products.MatchSKUs(ctx, skus)
 			if err != nil {
 				return err
 			}
-			return c.JSON(http.StatusOK, quote(skus, catalog.SKUKey, found, now()))
+			return c.JSON(http.StatusOK, quote(skus, unambiguous(found), now()))
 		}
 		ids := make([]int64, len(idTexts))
 		for i, text := range idTexts {
@@ -66,7 +66,7 @@ func (r *Router) MountPrices(products *catalog.Store, now func() time.Time) {
 		if err != nil {
 			return err
 		}
-		return c.JSON(http.StatusOK, quote(ids, func(id int64) int64 { return id }, found, now()))
+		return c.JSON(http.StatusOK, quote(ids, found, now()))
 	})
 }
 
@@ -80,21 +80,30 @@ func splitLists(lists []string) []string {
 	return all
 }
 
+func unambiguous(matches map[string][]catalog.Listing) map[string]catalog.Listing {
+	found := make(map[string]catalog.Listing, len(matches))
+	for sku, listings := range matches {
+		if len(listings) == 1 {
+			found[sku] = listings[0]
+		}
+	}
+	return found
+}
+
 // quote prices each product once, in the order asked. A withdrawn one is missing.
-func quote[K comparable](asked []K, keyOf func(K) K, found map[K]catalog.Listing, now time.Time) pricesJSON[K] {
+func quote[K comparable](asked []K, found map[K]catalog.Listing, now time.Time) pricesJSON[K] {
 	answer := pricesJSON[K]{Items: []priceJSON{}, Missing: []K{}}
-	seen := map[K]bool{}
+	seen, priced := map[K]bool{}, map[int64]bool{}
 	for _, name := range asked {
-		key := keyOf(name)
-		if seen[key] {
+		listing := found[name]
+		if seen[name] || priced[listing.ID] {
 			continue
 		}
-		seen[key] = true
-		listing := found[key]
-		if listing.Status != catalog.OnSale {
+		if seen[name] = true; listing.Status != catalog.OnSale {
 			answer.Missing = append(answer.Missing, name)
 			continue
 		}
+		priced[listing.ID] = true
 		values, offer := listing.At(now)
 		price := priceJSON{
 			ID: listing.ID, SKU: listing.SKU, Price: values.PriceText(), RegularPrice: listing.PriceText(),
