@@ -3,12 +3,11 @@ package table
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/xml"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,114 +18,128 @@ import (
 const (
 	MaxWorkbookBytes = 50 << 20
 	MaxUnpackedBytes = 256 << 20
-	// maxIndexBytes bounds the parts that excelize decodes whole, such as the styles.
+	// maxExpansion bounds the work by the file's size: both the XML that is read
+	// and the text of the rows may be this many times the file, or 1 MB if that is
+	// more. Spreadsheets' own files expand about tenfold.
+	maxExpansion = 50
+	// maxIndexBytes bounds each part that holds no cells, such as the styles.
 	maxIndexBytes = 16 << 20
 	maxParts      = 10_000
-	maxNesting    = 64
 )
 
-// checkArchive refuses a workbook past the limits before any of it is unpacked.
-// It then checks the XML, since excelize ends a sheet at a syntax error without
-// reporting it, and the rows after would be lost in silence.
-func checkArchive(packed []byte) error {
-	if len(packed) > MaxWorkbookBytes {
-		return problem.TooLarge("workbook_too_large", "The workbook is larger than %s MB. Split it, or save it as CSV.", strconv.Itoa(MaxWorkbookBytes>>20))
-	}
-	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+// archive is a workbook's ZIP file, and what may still be taken out of it.
+type archive struct {
+	parts map[string]*zip.File // by partName
+	// mainPart lists the sheets.
+	mainPart string
+
+	xmlLeft, textLeft int64
+}
+
+func openArchive(file io.Reader) (*archive, error) {
+	packed, err := io.ReadAll(io.LimitReader(file, MaxWorkbookBytes+1))
 	if err != nil {
-		return errDamaged(err)
+		return nil, err
 	}
-	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(partName(part), "workbook.xml") }) {
-		return errNotATable()
+	if len(packed) > MaxWorkbookBytes {
+		return nil, problem.TooLarge("workbook_too_large", "The workbook is larger than %s MB. Split it, or save it as CSV.", strconv.Itoa(MaxWorkbookBytes>>20))
 	}
+	size := int64(len(packed))
+	zipped, err := zip.NewReader(bytes.NewReader(packed), size)
+	if err != nil {
+		return nil, errDamaged(err)
+	}
+	allowed := maxExpansion * max(size, 1<<20)
+	a := &archive{parts: map[string]*zip.File{}, xmlLeft: min(allowed, MaxUnpackedBytes), textLeft: allowed}
 	var unpacked uint64
-	for _, part := range archive.File {
+	for _, entry := range zipped.File {
 		// archive/zip fails a part that is longer than it declares.
-		unpacked += min(part.UncompressedSize64, MaxUnpackedBytes+1)
-		if unpacked > MaxUnpackedBytes || len(archive.File) > maxParts || (isIndex(part) && part.UncompressedSize64 > maxIndexBytes) {
-			return problem.TooLarge("unpacks_too_large", "The workbook holds too much once unpacked (the limit is %s MB of cells and pictures, and %s MB of styles). Split it, or save it as CSV.",
-				strconv.Itoa(MaxUnpackedBytes>>20), strconv.Itoa(maxIndexBytes>>20))
+		if unpacked += min(entry.UncompressedSize64, MaxUnpackedBytes+1); unpacked > MaxUnpackedBytes || len(zipped.File) > maxParts {
+			return nil, errUnpacksTooLarge()
+		}
+		name := partName(entry.Name)
+		if a.parts[name] = entry; path.Base(name) == "workbook.xml" {
+			a.mainPart = name
 		}
 	}
-	for _, part := range archive.File {
-		if !isIndex(part) && !holdsCells(part) {
-			continue
-		}
-		if err := checkXML(part); err != nil {
-			return err
-		}
+	if a.mainPart == "" {
+		return nil, errNotATable()
+	}
+	return a, nil
+}
+
+// partName evens out the ways in which programs spell a part's name.
+func partName(name string) string {
+	return path.Clean("/" + strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
+}
+
+// open starts reading a part of at most limit bytes.
+func (a *archive) open(ctx context.Context, name string, limit int64) (*part, error) {
+	entry, ok := a.parts[name]
+	if !ok {
+		return nil, errDamaged(fmt.Errorf("it has no part %.100q", name))
+	}
+	size := entry.FileInfo().Size()
+	if size > limit {
+		return nil, errUnpacksTooLarge()
+	}
+	if a.xmlLeft -= size; a.xmlLeft < 0 {
+		return nil, errExpandsTooMuch()
+	}
+	// The checksum comes last, by when a load would have applied corrupt rows.
+	if err := verifyChecksum(ctx, entry); err != nil {
+		return nil, blamePart(ctx, name, err)
+	}
+	content, err := entry.Open() // it reads from memory, and needs no closing
+	if err != nil {
+		return nil, blamePart(ctx, name, err)
+	}
+	return newPart(ctx, name, content), nil
+}
+
+func verifyChecksum(ctx context.Context, entry *zip.File) error {
+	content, err := entry.Open()
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, contextReader{ctx, content})
+	return errors.Join(err, content.Close())
+}
+
+// countRow charges a row to the limit on text. A few bytes of XML can name a
+// long shared string or a far column, so the limit on XML does not cover this.
+func (a *archive) countRow(row Row) error {
+	const perRow = 256 // for the work that any row costs its reader
+	size := len(row.Cells)
+	for _, cell := range row.Cells {
+		size += len(cell)
+	}
+	if size > MaxRowBytes {
+		return problem.TooLarge("row_too_long", "Line %s holds more than 1 MB of text.", strconv.Itoa(row.Line))
+	}
+	if a.textLeft -= int64(size + perRow); a.textLeft < 0 {
+		return errExpandsTooMuch()
 	}
 	return nil
 }
 
-func partName(part *zip.File) string {
-	return strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))
-}
-
-func isIndex(part *zip.File) bool {
-	name := partName(part)
-	return path.Ext(name) == ".rels" || slices.Contains(
-		[]string{"workbook.xml", "styles.xml", "theme1.xml", "calcchain.xml", "[content_types].xml"}, path.Base(name))
-}
-
-func holdsCells(part *zip.File) bool {
-	folder, name := path.Split(partName(part))
-	return name == "sharedstrings.xml" || (path.Base(folder) == "worksheets" && path.Ext(name) == ".xml")
-}
-
-func checkXML(part *zip.File) error {
-	content, err := part.Open()
-	if err != nil {
-		return errDamaged(err)
+// blamePart reports a part as damaged, unless reading stopped because the caller left.
+func blamePart(ctx context.Context, name string, cause error) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	defer content.Close()
-	decoder := xml.NewDecoder(content)
-	var cell cellWatch
-	for depth := 0; depth <= maxNesting; {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return errDamaged(fmt.Errorf("%s: %w", part.Name, err))
-		}
-		switch token.(type) {
-		case xml.StartElement:
-			depth++
-		case xml.EndElement:
-			depth--
-		}
-		if cell.endsUncalculated(token) {
-			return problem.Invalid("not_calculated", "The formula in cell %s has never been calculated. Open the workbook in a spreadsheet and save it again.", cell.name)
-		}
-	}
-	return errDamaged(fmt.Errorf("%s is nested more than %d deep", part.Name, maxNesting))
+	return errDamaged(fmt.Errorf("%.100s: %.200w", path.Base(name), cause))
 }
 
-// cellWatch follows a worksheet's cells. A script may write a formula without
-// its result, which would pass for a blank price.
-type cellWatch struct {
-	name, element   string
-	formula, result bool
+func errDamaged(cause error) error {
+	return problem.Invalid("damaged_workbook", "The workbook is damaged (%s). Open it in a spreadsheet and save it again.", cause.Error())
 }
 
-func (c *cellWatch) endsUncalculated(token xml.Token) bool {
-	switch token := token.(type) {
-	case xml.StartElement:
-		if c.element = token.Name.Local; c.element == "c" {
-			*c = cellWatch{}
-			for _, attribute := range token.Attr {
-				if attribute.Name.Local == "r" {
-					c.name = attribute.Value
-				}
-				c.result = c.result || (attribute.Name.Local == "t" && attribute.Value == "str") // text, which may be empty
-			}
-		}
-		c.formula = c.formula || c.element == "f"
-	case xml.CharData:
-		c.result = c.result || c.element != "f"
-	case xml.EndElement:
-		return token.Name.Local == "c" && c.formula && !c.result
-	}
-	return false
+func errUnpacksTooLarge() error {
+	return problem.TooLarge("unpacks_too_large", "The workbook holds too much once unpacked (the limit is %s MB of cells and pictures, and %s MB of styles). Split it, or save it as CSV.",
+		strconv.Itoa(MaxUnpackedBytes>>20), strconv.Itoa(maxIndexBytes>>20))
+}
+
+func errExpandsTooMuch() error {
+	return problem.TooLarge("unpacks_too_large", "The workbook unpacks to more than %s times its size. Delete the rows and columns that are not needed, or save it as CSV.", strconv.Itoa(maxExpansion))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,7 @@ func findSeparator(sample []byte, options Options) rune {
 	best, bestScore := ',', 0
 	for _, separator := range separators {
 		// The sample may end inside a row, so an error only ends the count.
-		d := newDelimited(bytes.NewReader(bytes.ToValidUTF8(sample, nil)), separator, legibility{})
+		d := newDelimited(bytes.NewReader(bytes.ToValidUTF8(sample, nil)), separator, encodingCheck{})
 		rows, _ := source(d.next).head()
 		score := 0
 		for _, row := range rows {
@@ -40,25 +41,26 @@ func findSeparator(sample []byte, options Options) rune {
 	return best
 }
 
-// delimited reads CSV strictly, and gives a row that fails a second chance by
-// itself. Reading the whole file with LazyQuotes would let one unclosed quote
+// delimited reads CSV strictly, and then retries a row that fails by itself,
+// more leniently. Reading the whole file with LazyQuotes would let one unclosed quote
 // swallow the rows after it in silence.
 type delimited struct {
-	csv        *csv.Reader
-	tape       *tape
-	legibility legibility
-	nextLine   int
+	csv           *csv.Reader
+	recorder      *recorder
+	encodingCheck encodingCheck
+	nextLine      int
+	lastWidth     int
 	// padding matches spaces between a quoted cell and the separator before or after it.
 	padding *regexp.Regexp
 }
 
-func newDelimited(text io.Reader, separator rune, check legibility) *delimited {
+func newDelimited(text io.Reader, separator rune, check encodingCheck) *delimited {
 	quoted := regexp.QuoteMeta(string(separator))
 	d := &delimited{
-		tape: &tape{from: text}, legibility: check, nextLine: 1,
+		recorder: &recorder{from: text}, encodingCheck: check, nextLine: 1,
 		padding: regexp.MustCompile(`(^|` + quoted + `) *("(?:[^"]|"")*") *`),
 	}
-	d.csv = newCSVReader(d.tape, separator)
+	d.csv = newCSVReader(d.recorder, separator)
 	return d
 }
 
@@ -72,19 +74,19 @@ func newCSVReader(text io.Reader, separator rune) *csv.Reader {
 
 func (d *delimited) next() (Row, error) {
 	cells, err := d.csv.Read()
-	raw := d.tape.cut(d.csv.InputOffset())
+	raw := d.recorder.cut(d.csv.InputOffset())
 	row := bytes.TrimLeft(raw, "\n")
 	line := d.nextLine + len(raw) - len(row)
 	d.nextLine += bytes.Count(raw, []byte("\n"))
 
 	var syntax *csv.ParseError
 	switch {
-	case errors.Is(err, errTapeFull), len(row) > MaxRowBytes:
+	case errors.Is(err, errRecorderFull), len(row) > MaxRowBytes:
 		return Row{}, errRowTooLong(line)
 	case err != nil && !errors.As(err, &syntax):
 		return Row{}, err
 	}
-	if err := d.legibility.check(row, line); err != nil {
+	if err := d.encodingCheck.check(row, line); err != nil {
 		return Row{}, err
 	}
 	if syntax != nil {
@@ -92,8 +94,14 @@ func (d *delimited) next() (Row, error) {
 			return Row{}, problem.Invalid("bad_quotes", "The row that starts on line %s has a quotation mark that is not closed, or text after a closing one.", strconv.Itoa(line))
 		}
 	}
+	if swallowsRows(cells, string(d.csv.Comma), d.lastWidth) {
+		last := line + bytes.Count(bytes.TrimRight(row, "\n"), []byte("\n"))
+		return Row{}, problem.Invalid("bad_quotes", "A quotation mark on line %s is closed only on line %s, which makes one cell of what look like several rows. Remove it or, if the cell is meant, save the file as .xlsx.",
+			strconv.Itoa(line), strconv.Itoa(last))
+	}
+	d.lastWidth = len(cells)
 	for i, cell := range cells {
-		cells[i] = unguard(cell)
+		cells[i] = unescapeFormula(cell)
 	}
 	return Row{Line: line, Cells: cells}, nil
 }
@@ -115,28 +123,64 @@ func (d *delimited) reread(row []byte) ([]string, error) {
 	return cells, err
 }
 
-// tape keeps the bytes of the row being read, and bounds them.
-type tape struct {
+var numberLike = regexp.MustCompile(`^\D{0,4}\d[\d.,' ]{0,20}\D{0,4}$`)
+
+// swallowsRows spots a stray quotation mark that an inch mark closes on a later
+// line. That is valid CSV, but gives the first row the last one's price. Without
+// the marks, the first line and a later one would be alike: as wide as other
+// rows, and with a number in the same column.
+func swallowsRows(cells []string, separator string, usualWidth int) bool {
+	for at, cell := range cells {
+		firstLine, rest, multiline := strings.Cut(cell, "\n")
+		width := at + 1 + strings.Count(firstLine, separator)
+		if !multiline || (width != len(cells) && width != usualWidth) || width > MaxColumns {
+			continue
+		}
+		first := slices.Concat(cells[:at], strings.Split(firstLine, separator))
+		for line := range strings.Lines(rest) {
+			later := strings.Split(line, separator)
+			if !strings.HasSuffix(line, "\n") {
+				later = append(later, cells[at+1:]...)
+			}
+			if len(later) == width && shareANumberColumn(first, later) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func shareANumberColumn(a, b []string) bool {
+	for i := range a {
+		if numberLike.MatchString(a[i]) && numberLike.MatchString(b[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// recorder keeps the bytes of the row being read, and bounds them.
+type recorder struct {
 	from   io.Reader
 	kept   []byte
 	offset int64 // of kept[0] in the text
 }
 
-var errTapeFull = errors.New("row too long")
+var errRecorderFull = errors.New("row too long")
 
-func (t *tape) Read(p []byte) (int, error) {
-	if len(t.kept) > MaxRowBytes {
-		return 0, errTapeFull
+func (r *recorder) Read(p []byte) (int, error) {
+	if len(r.kept) > MaxRowBytes {
+		return 0, errRecorderFull
 	}
-	n, err := t.from.Read(p)
-	t.kept = append(t.kept, p[:n]...)
+	n, err := r.from.Read(p)
+	r.kept = append(r.kept, p[:n]...)
 	return n, err
 }
 
 // cut returns and forgets everything before an offset.
-func (t *tape) cut(offset int64) []byte {
-	n := offset - t.offset
-	cut := t.kept[:n:n]
-	t.kept, t.offset = t.kept[n:], offset
+func (r *recorder) cut(offset int64) []byte {
+	n := offset - r.offset
+	cut := r.kept[:n:n]
+	r.kept, r.offset = r.kept[n:], offset
 	return cut
 }

@@ -9,16 +9,16 @@ import (
 // file takes a cell for a formula. In East Asian locales the full-width ones count.
 const formulaStarts = "=+-@\t\r\n＝＋－＠"
 
-// guard keeps text from running as a formula, by an apostrophe before it. Text
-// that already looks guarded gets one more, so that unguard is its exact inverse.
-func guard(text string) string {
+// escapeFormula puts an apostrophe before text that would run as a formula. Text
+// that already looks escaped gets one more, so that unescapeFormula is exact.
+func escapeFormula(text string) string {
 	if looksLikeFormula(text) {
 		return "'" + text
 	}
 	return text
 }
 
-func unguard(text string) string {
+func unescapeFormula(text string) string {
 	if rest, ok := strings.CutPrefix(text, "'"); ok && looksLikeFormula(rest) {
 		return rest
 	}

@@ -15,17 +15,17 @@ import (
 
 // jsonLines reads an object a line. Each key gets a column when it is first met.
 type jsonLines struct {
-	lines      *bufio.Scanner
-	legibility legibility
-	line       int
-	names      []string
-	columns    map[string]int
+	lines         *bufio.Scanner
+	encodingCheck encodingCheck
+	line          int
+	names         []string
+	columns       map[string]int
 }
 
-func newJSONLines(text io.Reader, check legibility) *jsonLines {
+func newJSONLines(text io.Reader, check encodingCheck) *jsonLines {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, MaxRowBytes)
-	return &jsonLines{lines: lines, legibility: check, columns: map[string]int{}}
+	return &jsonLines{lines: lines, encodingCheck: check, columns: map[string]int{}}
 }
 
 // Keys returns the names of a JSON Lines file's columns. The list grows as rows
@@ -51,7 +51,7 @@ func (j *jsonLines) next() (Row, error) {
 	if len(raw) == 0 {
 		return row, nil
 	}
-	if err := j.legibility.check(raw, j.line); err != nil {
+	if err := j.encodingCheck.check(raw, j.line); err != nil {
 		return Row{}, err
 	}
 	var object map[string]jsonCell
@@ -65,9 +65,9 @@ func (j *jsonLines) next() (Row, error) {
 	if len(j.names) > MaxColumns {
 		return Row{}, errTooWide(j.line)
 	}
-	row.Cells = make([]string, len(j.names))
+	row.Cells, row.Kinds = make([]string, len(j.names)), make([]Kind, len(j.names))
 	for key, cell := range object {
-		row.Cells[j.columns[key]] = string(cell)
+		row.set(j.columns[key], cell.text, cell.kind)
 	}
 	return row, nil
 }
@@ -93,12 +93,17 @@ func (j *jsonLines) learn(object map[string]jsonCell) {
 
 // jsonCell is a string's text, nothing for null, and any other value as it was
 // written, so that a number never passes through a float.
-type jsonCell string
+type jsonCell struct {
+	text string
+	kind Kind
+}
 
 func (c *jsonCell) UnmarshalJSON(value []byte) error {
 	if value[0] == '"' || value[0] == 'n' {
-		return json.Unmarshal(value, (*string)(c))
+		return json.Unmarshal(value, &c.text)
 	}
-	*c = jsonCell(value)
+	if c.text = string(value); value[0] == '-' || (value[0] >= '0' && value[0] <= '9') {
+		c.kind = Number
+	}
 	return nil
 }

@@ -6,6 +6,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -41,6 +42,8 @@ type Row struct {
 	Line int
 	// Cells have no space around them.
 	Cells []string
+	// Kinds may be shorter than Cells; the rest are Text.
+	Kinds []Kind
 	// Problem is set if this row could not be read but the following ones can.
 	Problem *problem.Error
 }
@@ -51,6 +54,33 @@ func (r Row) Cell(index int) string {
 		return ""
 	}
 	return r.Cells[index]
+}
+
+// Kind says how a file stored a cell.
+type Kind uint8
+
+// The kinds.
+const (
+	Text Kind = iota
+	// Number is a workbook's or JSON's own number, which is written with a decimal point.
+	Number
+	// Omitted is blank only because an export could not fit its text in a cell.
+	Omitted
+)
+
+// Kind returns the kind of the cell at a zero-based index.
+func (r Row) Kind(index int) Kind {
+	if index < 0 || index >= len(r.Kinds) {
+		return Text
+	}
+	return r.Kinds[index]
+}
+
+func (r *Row) set(index int, text string, kind Kind) {
+	if missing := index + 1 - len(r.Cells); missing > 0 {
+		r.Cells, r.Kinds = append(r.Cells, make([]string, missing)...), append(r.Kinds, make([]Kind, missing)...)
+	}
+	r.Cells[index], r.Kinds[index] = text, kind
 }
 
 // Options say how to read a file. The zero value suits a plain one.
@@ -77,30 +107,37 @@ type Reader struct {
 	// Sheets are a workbook's visible sheets, and Sheet the one being read.
 	Sheets []string
 	Sheet  string
+	// HiddenSheets are never read.
+	HiddenSheets []string
 	// Head holds the first rows, which Next returns too.
 	Head []Row
 
 	source source
 	unread []Row
 	keys   *jsonLines
-	close  func() error
 }
 
 // source yields rows as they are stored, empty ones too, and then io.EOF.
 type source func() (Row, error)
 
-// Open tells the format from the file's first bytes, never from its name, and
-// reads its head. After an error the Reader still lists a workbook's Sheets.
+// Open is OpenContext for reading that is never cancelled.
 func Open(file io.Reader, options Options) (*Reader, error) {
-	buffered := bufio.NewReader(file)
+	return OpenContext(context.Background(), file, options)
+}
+
+// OpenContext tells the format from the file's first bytes, never from its name,
+// and reads its head. After an error the Reader still lists a workbook's Sheets.
+// Once ctx is done, reading fails with its error.
+func OpenContext(ctx context.Context, file io.Reader, options Options) (*Reader, error) {
+	buffered := bufio.NewReader(contextReader{ctx, file})
 	magic, err := buffered.Peek(4)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return &Reader{}, err
 	}
-	r := &Reader{close: func() error { return nil }}
+	r := &Reader{}
 	switch {
 	case bytes.Equal(magic, []byte("PK\x03\x04")):
-		err = r.openWorkbook(buffered, options)
+		err = r.openWorkbook(ctx, buffered, options)
 	case bytes.Equal(magic, []byte("\xd0\xcf\x11\xe0")):
 		err = problem.Invalid("old_excel", "This is an old .xls workbook, or one locked with a password. Open it and save it as .xlsx, with no password.")
 	case bytes.Equal(magic, []byte("%PDF")), bytes.HasPrefix(magic, []byte("\x1f\x8b")):
@@ -111,11 +148,20 @@ func Open(file io.Reader, options Options) (*Reader, error) {
 	if err == nil && len(r.Head) == 0 {
 		err = problem.Invalid("empty_file", "The file is empty.")
 	}
-	if err != nil {
-		return r, errors.Join(err, r.Close())
-	}
 	r.unread = r.Head
-	return r, nil
+	return r, err
+}
+
+type contextReader struct {
+	ctx  context.Context
+	from io.Reader
+}
+
+func (c contextReader) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.from.Read(p)
 }
 
 // Next returns the next row that is not empty, or io.EOF.
@@ -128,13 +174,8 @@ func (r *Reader) Next() (Row, error) {
 	return row, nil
 }
 
-// Close removes a workbook's temporary files. It does not close the file.
-func (r *Reader) Close() error {
-	if r.close == nil {
-		return nil
-	}
-	return r.close()
-}
+// Close does nothing: a Reader holds only memory, and does not own its file.
+func (r *Reader) Close() error { return nil }
 
 func (next source) nextFilled() (Row, error) {
 	for {

@@ -36,7 +36,7 @@ func (r *Reader) openText(file io.Reader, options Options) error {
 	if err != nil || chosen == encoding.Replacement {
 		return problem.Invalid("unknown_encoding", "%s is not a known encoding. Try utf-8, gb18030, big5, utf-16le or windows-1252.", name).On("encoding")
 	}
-	check := legibility{encoding: strings.ToUpper(name), decoded: chosen != unicode.UTF8}
+	check := encodingCheck{encoding: strings.ToUpper(name), decoded: chosen != unicode.UTF8}
 	if !check.decoded {
 		chosen = encoding.Nop
 	}
@@ -63,23 +63,23 @@ func (r *Reader) openText(file io.Reader, options Options) error {
 	return err
 }
 
-// legibility refuses text that the chosen encoding does not fit.
-type legibility struct {
+// encodingCheck refuses text that the chosen encoding does not fit.
+type encodingCheck struct {
 	encoding string
 	// decoded is false for UTF-8, which is read as it is: there U+FFFD is the
 	// author's own character, not a decoder's mark of failure.
 	decoded bool
 }
 
-func (l legibility) check(raw []byte, line int) error {
+func (c encodingCheck) check(raw []byte, line int) error {
 	// UTF-16 read as single bytes has a NUL beside every Latin letter.
 	const nulsOfUTF16 = 3
 	wide := line == 1 && bytes.Count(raw, []byte{0}) >= nulsOfUTF16
-	if utf8.Valid(raw) && !wide && (!l.decoded || !bytes.ContainsRune(raw, utf8.RuneError)) {
+	if utf8.Valid(raw) && !wide && (!c.decoded || !bytes.ContainsRune(raw, utf8.RuneError)) {
 		return nil
 	}
 	return problem.Invalid("wrong_encoding", "Line %s is not %s text. Choose the encoding that the file was saved in; Excel in Chinese saves GB18030.",
-		strconv.Itoa(line), l.encoding).On("encoding")
+		strconv.Itoa(line), c.encoding).On("encoding")
 }
 
 // lineFeeds rewrites CR LF, and CR alone, as LF.

@@ -123,6 +123,20 @@ func TestAStrayQuoteSwallowsNoRows(t *testing.T) {
 	}
 }
 
+func TestAStrayQuoteThatAnInchMarkClosesIsNamed(t *testing.T) {
+	t.Parallel()
+	options := table.Options{IsHeader: func(cells []string) bool { return cells[0] == "sku" }}
+	for _, file := range []string{
+		"sku,name,price\nA,\"Mug,10\nB,Cup,11\nC,Pot 5\",12\n",
+		"sku;name;price\nA;\"Mug;10,50\nTeas\nC;Pot 5\" ;12,50 €\n",
+		"sku,price,name\nA,10,\"Mug\nB,11,Cup\nC,12,Pot 5\"\n",
+		"sku,name,size,price\nA,\"Mug,big,10\nB,Cup,small,11\nC,Pot,5\",12\n",
+	} {
+		expectRefusal(t, file, options, "bad_quotes", "on line 2 is closed only on line 4")
+	}
+	expectRows(t, "A,\"Mug, blue\nlarge, 5 inches\",12", table.Options{}, "1: A|Mug, blue\nlarge, 5 inches|12")
+}
+
 func TestJSONLines(t *testing.T) {
 	t.Parallel()
 	expectRows(t, `{"sku":"=A\n1","price":19.90,"more":{"b": 1}}`+"\n\n[1]\n"+`{"a":true,"price":null,"sku":"B"}`+"\n"+`{"sku":"cut`,

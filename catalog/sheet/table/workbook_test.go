@@ -24,22 +24,40 @@ func workbook(t testing.TB, fill func(book *excelize.File)) string {
 	return packed.String()
 }
 
-// withSheetXML returns a workbook whose one sheet has this XML.
-func withSheetXML(t testing.TB, content string) string {
+const (
+	sheetPart   = "xl/worksheets/sheet1.xml"
+	stringsPart = "xl/sharedStrings.xml"
+	stylesPart  = "xl/styles.xml"
+	mainPart    = "xl/workbook.xml"
+)
+
+func sheetXML(rows string) string {
+	return "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"
+}
+
+// withSheetXML returns a workbook whose one sheet has these rows.
+func withSheetXML(t testing.TB, rows string) string {
+	t.Helper()
+	return withParts(t, map[string]string{sheetPart: sheetXML(rows)})
+}
+
+// withParts returns a blank workbook with these parts added or replaced.
+func withParts(t testing.TB, parts map[string]string) string {
 	t.Helper()
 	blank := workbook(t, func(*excelize.File) {})
-	parts, err := zip.NewReader(strings.NewReader(blank), int64(len(blank)))
+	original, err := zip.NewReader(strings.NewReader(blank), int64(len(blank)))
 	testserver.Must(t, err)
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	for _, part := range parts.File {
-		if part.Name != "xl/worksheets/sheet1.xml" {
+	for _, part := range original.File {
+		if parts[part.Name] == "" {
 			testserver.Must(t, archive.Copy(part))
-			continue
 		}
-		sheet, err := archive.Create(part.Name)
+	}
+	for name, content := range parts {
+		part, err := archive.Create(name)
 		testserver.Must(t, err)
-		_, err = io.WriteString(sheet, "<worksheet><sheetData>"+content+"</sheetData></worksheet>")
+		_, err = io.WriteString(part, content)
 		testserver.Must(t, err)
 	}
 	testserver.Must(t, archive.Close())
@@ -65,6 +83,19 @@ func TestNumbersAreReadAsTheyWereMeant(t *testing.T) {
 		{"-5", custom(`\$0.00;(\$0.00)`), "-$5.00"},
 		{"5", custom(`[$-804]0.00_€`), "5"},
 		{"17", custom("0000"), "0017"},
+		{"17", custom("000-0000"), "000-0017"},
+		{"17", custom(`"MUG-"0000`), "MUG-0017"},
+		{"19.99", custom("00"), "19.99"},
+		{"19.99", custom(`"USD" 0.00`), "USD19.99"},
+		{"19.99", custom(`_-* #,##0.00\ "zł"_-;\-* #,##0.00\ "zł"_-`), "19.99zł"},
+		{"19.99", custom(`G/通用格式"美元"`), "19.99美元"},
+		{"19.99", custom(`"HK$"#,##0.00`), "HK$19.99"},
+		{"19.99", custom(`\R\$\ 0.00`), "R$19.99"},
+		{"19.99", custom(`0.00"万元"`), "19.99万元"},
+		{"19.99", custom(`[<10]0.00;0.00"万元"`), "19.99万元"},
+		{"991214123456789000", excelize.Style{}, "9.91214123456789E+17"},
+		{"46361", custom("d.m"), "2026-12-05"},
+		{"0.5", excelize.Style{NumFmt: 20}, "1899-12-30 12:00:00"},
 		{"0.15", excelize.Style{NumFmt: 9}, "15.00%"},
 		{"46361", excelize.Style{NumFmt: 16}, "5-Dec"},
 		{"46361", custom(`m"月"d"日"`), "12月5日"},
@@ -112,6 +143,32 @@ func TestAFormulaGivesItsResult(t *testing.T) {
 	t.Parallel()
 	expectRows(t, withSheetXML(t, `<row><c t="str"><f>""</f><v></v></c><c><f>2*1.1</f><v>2.2000000000000002</v></c></row>`), table.Options{}, "1: |2.2")
 	expectRefusal(t, withSheetXML(t, `<row><c r="A1"><f>2*1.1</f><v/></c></row>`), table.Options{}, "not_calculated", "A1")
+	expectRefusal(t, withSheetXML(t, `<row r="4"><c r="B4" t="str"><f>2*1.1</f></c></row>`), table.Options{}, "not_calculated", "B4")
+	expectRefusal(t, withSheetXML(t, "<row><c>\n <f>2*1.1</f>\n</c></row>"), table.Options{}, "not_calculated", "A1")
+
+	const zero = `<row><c><f>1+1</f><v>2</v></c><c><f>A1*1.1</f><v>0</v></c></row>`
+	expectRows(t, withSheetXML(t, zero), table.Options{}, "1: 2|0")
+	byScript := withParts(t, map[string]string{
+		sheetPart: sheetXML(zero),
+		mainPart:  `<workbook><sheets><sheet name="S" r:id="rId1"/></sheets><calcPr fullCalcOnLoad="1"/></workbook>`,
+	})
+	expectRefusal(t, byScript, table.Options{}, "not_calculated", "B1")
+}
+
+func TestACellIsReadOrRefusedButNeverBlank(t *testing.T) {
+	t.Parallel()
+	file := withParts(t, map[string]string{
+		stringsPart: `<sst><si><t/></si><si><r><t>杯_x000A_</t></r><r><t>_x005F_x0041_</t></r><rPh><t>bei</t></rPh></si></sst>`,
+		sheetPart:   sheetXML(`<row r=""><c s=""><v>19.99</v></c><c t="s" s="x"><v>1</v></c><c s="99" t=""><v>1,5</v></c><c t="b"><v>0</v></c><c t="e"><v>#N/A</v></c></row>`),
+	})
+	expectRows(t, file, table.Options{}, "1: 19.99|杯\n_x0041_|1,5|FALSE|#N/A")
+	for _, cell := range []string{
+		`<c t="s"><v>7</v></c>`, `<c t="s"><v>x</v></c>`, `<c s="x"><v>1</v></c>`, `<c t="e"/>`, `<c t="b"><v>2</v></c>`,
+		`<c><v>1</v></c><c r="B1"><v>2</v></c>`,
+	} {
+		expectRefusal(t, withSheetXML(t, `<row><c><v>1</v></c>`+cell+`</row>`), table.Options{}, "damaged_workbook", "Cell B1")
+	}
+	expectRefusal(t, withSheetXML(t, `<row r="2"/><row r="1"/>`), table.Options{}, "damaged_workbook", "after line 2")
 }
 
 func TestAWorkbookThatUnpacksTooLargeIsRefusedUnread(t *testing.T) {

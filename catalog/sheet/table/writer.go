@@ -56,7 +56,7 @@ func (f Format) ContentType() string {
 
 type csvWriter struct {
 	csv     *csv.Writer
-	guarded []string
+	escaped []string
 }
 
 func newCSVWriter(to io.Writer, columns []Column) (*csvWriter, error) {
@@ -75,11 +75,11 @@ func newCSVWriter(to io.Writer, columns []Column) (*csvWriter, error) {
 }
 
 func (w *csvWriter) Write(cells []string) error {
-	w.guarded = w.guarded[:0]
+	w.escaped = w.escaped[:0]
 	for _, cell := range cells {
-		w.guarded = append(w.guarded, guard(cell))
+		w.escaped = append(w.escaped, escapeFormula(cell))
 	}
-	return w.csv.Write(w.guarded)
+	return w.csv.Write(w.escaped)
 }
 
 func (w *csvWriter) Finish() error {
