@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -29,7 +30,7 @@ const (
 	Upsert Purpose = "upsert"
 )
 
-// Role is what a column holds: "id", or a field's name as catalog.Fields prints it.
+// Role is what a column holds: "id", "version", or a field's name as catalog.Fields prints it.
 type Role string
 
 // The roles.
@@ -46,9 +47,12 @@ const (
 	RoleName        Role = "name"
 	RoleDescription Role = "description"
 	RoleCampaignTag Role = "campaign_tag"
+	// RoleVersion marks an export. A row then asks only for what differs from that
+	// version of its product.
+	RoleVersion Role = "version"
 )
 
-// fieldOf gives each role but the id its field.
+// fieldOf gives each role but the id and version its field.
 var fieldOf = func() map[Role]catalog.Fields {
 	fields := map[Role]catalog.Fields{}
 	for field := range catalog.EveryField().Each() {
@@ -67,10 +71,10 @@ func (p Purpose) Roles() []Role {
 	for field := range fields.Each() {
 		roles = append(roles, Role(field.String()))
 	}
-	return roles
+	return append(roles, RoleVersion)
 }
 
-// Field returns the field that the role sets; none for RoleID.
+// Field returns the field that the role sets; none for RoleID and RoleVersion.
 func (r Role) Field() catalog.Fields { return fieldOf[r] }
 
 // Option names the choice of this role's column, as forms and the API do.
@@ -141,6 +145,14 @@ func ParseHeaderLine(text string) (int, error) {
 		return line, nil
 	}
 	return 0, problem.Invalid("not_a_line", "“%s” is neither a line number nor none.", catalog.Excerpt(text)).On("header_line")
+}
+
+// For returns the choices for a batch: one that has a start or an end is a sale.
+func (c Choices) For(spec batch.Spec) Choices {
+	if (spec.StartsAt != nil || spec.EndsAt != nil) && c.Purpose != Upsert {
+		c.Purpose = Sale
+	}
+	return c
 }
 
 func (c Choices) check() error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/shelflife/shelflife/catalog"
@@ -11,7 +12,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/sheet/table"
 )
 
-// exported are an export's columns. The long ones come last.
+// exported are an export's columns for a product's values. The long ones come last.
 var exported = []table.Column{
 	{Name: string(RoleID), Numeric: true},
 	{Name: string(RoleSKU), Width: 18},
@@ -27,65 +28,47 @@ var exported = []table.Column{
 	{Name: string(RoleAttributes), Width: 50},
 }
 
-// A batch's export has these two columns more. An import passes over them.
-const (
-	priceBeforeColumn = "price_before_batch"
-	priceAfterColumn  = "price_in_batch"
-)
+// versionColumn comes last, so that scripts find the other columns where they were.
+var versionColumn = table.Column{Name: string(RoleVersion), Numeric: true}
+
+const productsPerQuery = 500
 
 // Exporter writes products as they are stored now, with no sale applied, so
-// that importing the file changes nothing.
+// that importing the file changes only what has been edited in it.
 type Exporter struct {
 	products *catalog.Store
 	batches  *batch.Store
-	gate     gate
+	slots    slots
 }
 
 // NewExporter returns an Exporter of these products and batches.
 func NewExporter(products *catalog.Store, batches *batch.Store) *Exporter {
-	return &Exporter{products: products, batches: batches, gate: newGate()}
+	return &Exporter{products: products, batches: batches, slots: newSlots()}
 }
 
 // Products writes the products that match, and returns their number.
 func (ex *Exporter) Products(ctx context.Context, to io.Writer, format table.Format, filter catalog.Filter) (int, error) {
-	if format == table.XLSX {
-		count, err := ex.products.Count(ctx, filter)
-		if err == nil {
-			err = table.CheckWorkbookRows(count)
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	return ex.write(ctx, to, format, exported, func(yield func([]string, error) bool) {
-		for listing, err := range ex.products.All(ctx, filter) {
-			if !yield(cellsOf(listing.Product), err) {
-				return
-			}
-		}
-	})
+	return ex.Selection(ctx, to, format, batch.Selection{Filter: &filter})
 }
 
-// Batch writes the products that a batch changes, with the price that each had
-// before and the one that the batch gives it, and returns their number.
-func (ex *Exporter) Batch(ctx context.Context, to io.Writer, format table.Format, batchID int64) (int, error) {
-	if _, err := ex.batches.Get(ctx, batchID); err != nil {
+// Selection writes the selected products by rising id, and returns their number.
+func (ex *Exporter) Selection(ctx context.Context, to io.Writer, format table.Format, selection batch.Selection) (int, error) {
+	ids, err := ex.selectedIDs(ctx, selection)
+	if err == nil && format == table.XLSX {
+		err = table.CheckWorkbookRows(len(ids))
+	}
+	if err != nil {
 		return 0, err
 	}
-	columns := append(exported[:len(exported):len(exported)],
-		table.Column{Name: priceBeforeColumn, Numeric: true, Width: 19}, table.Column{Name: priceAfterColumn, Numeric: true, Width: 16})
-	return ex.write(ctx, to, format, columns, func(yield func([]string, error) bool) {
-		for rows, err := range chunks(ex.batches.AllRows(ctx, batchID, batch.RowFilter{Outcomes: batch.Effective()})) {
-			var lines [][]string
-			if err == nil {
-				lines, err = ex.batchLines(ctx, rows)
-			}
+	return ex.write(ctx, to, format, append(slices.Clip(exported), versionColumn), func(yield func([]string, error) bool) {
+		for chunk := range slices.Chunk(ids, productsPerQuery) {
+			found, err := ex.products.ByIDs(ctx, chunk)
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, cells := range lines {
-				if !yield(cells, nil) {
+			for _, id := range chunk {
+				if listing, ok := found[id]; ok && !yield(cellsOf(listing.Product), nil) {
 					return
 				}
 			}
@@ -93,50 +76,24 @@ func (ex *Exporter) Batch(ctx context.Context, to io.Writer, format table.Format
 	})
 }
 
-func (ex *Exporter) batchLines(ctx context.Context, rows []batch.Row) ([][]string, error) {
-	ids := make([]int64, len(rows))
-	for i, row := range rows {
-		ids[i] = row.ProductID
+func (ex *Exporter) selectedIDs(ctx context.Context, selection batch.Selection) ([]int64, error) {
+	if selection.Filter == nil {
+		return slices.Compact(slices.Sorted(slices.Values(selection.IDs))), nil
 	}
-	stored, err := ex.products.ByIDs(ctx, ids)
-	lines := make([][]string, len(rows))
-	for i, row := range rows {
-		listing, exists := stored[row.ProductID]
-		if !exists { // a draft has yet to create it
-			listing.Product = catalog.Product{ID: row.ProductID, Values: row.New}
-		}
-		before := ""
-		if row.Outcome == batch.Changed {
-			before = row.Old.PriceText()
-		}
-		lines[i] = append(cellsOf(listing.Product), before, row.New.PriceText())
-	}
-	return lines, err
-}
-
-// chunks groups rows, so that their products can be read together.
-func chunks(rows iter.Seq2[batch.Row, error]) iter.Seq2[[]batch.Row, error] {
-	const size = 500
-	return func(yield func([]batch.Row, error) bool) {
-		var chunk []batch.Row
-		for row, err := range rows {
-			if chunk = append(chunk, row); err != nil || len(chunk) == size {
-				if !yield(chunk, err) {
-					return
-				}
-				chunk = chunk[:0]
-			}
-		}
-		yield(chunk, nil)
-	}
+	ids, err := ex.products.IDs(ctx, *selection.Filter, -1)
+	except := slices.Sorted(slices.Values(selection.Except))
+	return slices.DeleteFunc(ids, func(id int64) bool {
+		_, excepted := slices.BinarySearch(except, id)
+		return excepted
+	}), err
 }
 
 func (ex *Exporter) write(ctx context.Context, to io.Writer, format table.Format, columns []table.Column, lines iter.Seq2[[]string, error]) (count int, err error) {
-	leave, err := ex.gate.enter(ctx)
+	release, err := ex.slots.acquire(ctx)
 	if err != nil {
 		return 0, err
 	}
-	defer leave()
+	defer release()
 	writer, err := table.NewWriter(to, format, columns)
 	if err != nil {
 		return 0, err
@@ -154,7 +111,8 @@ func (ex *Exporter) write(ctx context.Context, to io.Writer, format table.Format
 	return count, writer.Finish()
 }
 
-func cellsOf(product catalog.Product) []string {
+// cellsOf returns the exported columns, then more, then the version.
+func cellsOf(product catalog.Product, more ...string) []string {
 	cells, unset := make([]string, len(exported)), product.Unset()
 	for i, column := range exported {
 		role := Role(column.Name)
@@ -162,11 +120,15 @@ func cellsOf(product catalog.Product) []string {
 		case role == RoleID && product.ID != 0:
 			cells[i] = strconv.FormatInt(product.ID, 10)
 		case unset.Has(role.Field()):
-		case role.Field().Is(catalog.Money) && twoWays.MatchString(text):
+		case role.Field().Is(catalog.Money) && ambiguousNumber.MatchString(text):
 			cells[i] = text + "0" // 1.250 dinars could be read as 1,250; 1.2500 cannot
 		default:
 			cells[i] = text
 		}
 	}
-	return cells
+	version := ""
+	if product.Version != 0 {
+		version = strconv.FormatInt(product.Version, 10)
+	}
+	return slices.Concat(cells, more, []string{version})
 }

@@ -18,7 +18,7 @@ import (
 
 // awkward is text that a file format, a spreadsheet or the importer might take for something else.
 var awkward = rapid.OneOf(
-	rapid.SampledFrom([]string{"+1", "=A1", "'=A1", "-", "@", "＝1", "0017", "1.234", "TRUE", "sku", "_x000D_", `"`, `\.`, "1e5"}),
+	rapid.SampledFrom([]string{"+1", "=A1", "'=A1", "-", "@", "＝1", "0017", "1.234", "TRUE", "sku", "_x000D_", `"`, `\.`, "1e5", "'17", `="1"`, "a\u200db"}),
 	rapid.StringOfN(rapid.RuneFrom([]rune("a0'\"=,;|，\t\n _x杯😀<&\ufffd")), 1, 8, -1),
 	rapid.StringN(1, 8, -1),
 )
@@ -62,7 +62,7 @@ func TestExportThenImportChangesNothing(t *testing.T) {
 			rows, _ := s.batches.Rows(ctx, draft.ID, batch.RowFilter{}, 0, 1)
 			t.Fatalf("imported as %+v: %v", rows, err)
 		}
-		if unread := layout.Unread(); unread != "" && unread != "id" {
+		if unread := layout.Unread(); unread != "" {
 			t.Fatalf("nothing changed only because %s was not read", unread)
 		}
 	})
@@ -93,7 +93,7 @@ func TestABatchsExportHasItsPricesBesideTodays(t *testing.T) {
 	_, err := s.exporter.Batch(t.Context(), &file, table.CSV, first.ID)
 	testserver.Must(t, err)
 	expect(t, "export", file.String(), "\ufeff"+
-		"id,sku,name,price,currency,floor_price,campaign_tag,weight,flash_sale,status,description,attributes,price_before_batch,price_in_batch\n"+
-		"1,A,Mug,12.00,CNY,,'+1,0,false,on_sale,,{},10.00,11.00\n")
+		"id,sku,name,price,currency,floor_price,campaign_tag,weight,flash_sale,status,description,attributes,price_before_batch,price_in_batch,version\n"+
+		"1,A,Mug,12.00,CNY,,'+1,0,false,on_sale,,{},10.00,11.00,3\n")
 	expect(t, "imported again", s.preview(t, s.stage(t, file.String(), sheet.Choices{})), []string{"2 A unchanged"})
 }

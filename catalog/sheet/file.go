@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"context"
 	"errors"
 	"io"
 	"regexp"
@@ -18,29 +19,35 @@ type File struct {
 	Layout
 	choices Choices
 	content countingReader
-	// signs holds the currency that a price column's header names.
-	signs map[Role]Sign
+	// headerSigns holds the currency that a price column's header names.
+	headerSigns map[Role]Sign
 	// width is how many cells a row should have.
 	width int
-	// keysSeen is how many of a JSON Lines file's keys have been given a role or passed over.
-	keysSeen int
+	// keysHandled is how many of a JSON Lines file's keys have been given a role or passed over.
+	keysHandled int
 	// synonyms are late keys that name a role which another key already has.
 	synonyms []synonym
+	variants variants
 }
 
-// Open reads a file's first rows and settles its layout. With an error it still
-// returns what it found out, to show beside the choices that remain; the File
-// is then already closed.
+// Open is OpenContext for reading that is never cancelled.
 func Open(content io.Reader, choices Choices) (*File, error) {
-	f := &File{Table: &table.Reader{}, choices: choices, content: countingReader{Reader: content}, signs: map[Role]Sign{}}
+	return OpenContext(context.Background(), content, choices)
+}
+
+// OpenContext reads a file's first rows and settles its layout. With an error it
+// still returns what it found out, to show beside the choices that remain; the
+// File is then already closed. Once ctx is done, reading fails with its error.
+func OpenContext(ctx context.Context, content io.Reader, choices Choices) (*File, error) {
+	f := &File{Table: &table.Reader{}, choices: choices, content: countingReader{Reader: content}, headerSigns: map[Role]Sign{}}
 	if err := choices.check(); err != nil {
 		return f, err
 	}
 	var err error
-	f.Table, err = table.Open(&f.content, table.Options{
+	f.Table, err = table.OpenContext(ctx, &f.content, table.Options{
 		Encoding: choices.Encoding,
 		Sheet:    choices.Sheet,
-		IsHeader: func(cells []string) bool { return choices.headerScore(cells) >= sureHeader },
+		IsHeader: func(cells []string) bool { return choices.headerScore(cells) >= minHeaderScore },
 	})
 	if err != nil {
 		return f, err
@@ -49,12 +56,13 @@ func Open(content io.Reader, choices Choices) (*File, error) {
 		err = problem.Invalid("no_rows", "The file has a header, but no rows below it.")
 	}
 	for role, index := range f.Columns {
-		f.signs[role] = readHeader(f.Names[index]).sign
+		f.headerSigns[role] = f.headers[index].sign
 	}
 	if err != nil {
 		return f, errors.Join(err, f.Close())
 	}
-	f.width, f.keysSeen = f.usualWidth(), len(f.Names)
+	f.width, f.keysHandled = f.usualWidth(), len(f.Names)
+	f.variants = f.newVariants(choices.Purpose)
 	return f, nil
 }
 
@@ -63,7 +71,14 @@ func (f *File) Close() error { return f.Table.Close() }
 
 // FirstRows returns the first rows of products, without reading on.
 func (f *File) FirstRows() []table.Row {
-	return slices.DeleteFunc(slices.Clone(f.Table.Head), func(row table.Row) bool { return !f.holdsProduct(row) })
+	var rows []table.Row
+	variants := f.newVariants(f.choices.Purpose)
+	for _, row := range f.Table.Head {
+		if f.isProductRow(row) {
+			rows = append(rows, variants.complete(row))
+		}
+	}
+	return rows
 }
 
 // Next returns the next row of a product, or io.EOF.
@@ -73,24 +88,24 @@ func (f *File) Next() (table.Row, error) {
 		if err != nil {
 			return row, err
 		}
-		f.adoptNewKeys()
+		f.assignNewKeys()
 		if row.Problem == nil {
 			row.Problem = f.checkSynonyms(row)
 		}
-		if !f.holdsProduct(row) {
+		if !f.isProductRow(row) {
 			continue
 		}
 		if f.Table.Format == table.CSV && f.isShifted(row) {
 			row.Problem = problem.Invalid("too_many_cells", "This row has more cells than the file has columns. Put quotation marks around a value that contains “%s”, such as a price.",
 				string(f.Table.Separator))
 		}
-		return row, nil
+		return f.variants.complete(row), nil
 	}
 }
 
-// holdsProduct passes over the header, what is above it, its repeats on later
+// isProductRow passes over the header, what is above it, its repeats on later
 // pages, and rows with nothing in a column that is read.
-func (f *File) holdsProduct(row table.Row) bool {
+func (f *File) isProductRow(row table.Row) bool {
 	if row.Problem != nil {
 		return true
 	}

@@ -27,16 +27,17 @@ var usualNames = map[Role][]string{
 	RoleWeight:      strings.Fields("recommendationweight weight 推荐权重 权重"),
 	RoleFlashSale:   strings.Fields("flashsale 秒杀 是否秒杀 秒杀开关 限时抢购"),
 	RoleAttributes:  strings.Fields("attributes 属性 商品属性"),
-	RoleStatus:      strings.Fields("status productstatus published 状态 商品状态 上架状态"),
+	RoleStatus: strings.Fields(`status productstatus poststatus 状态 商品状态 上架状态 销售状态 是否上架
+		published productonline active active01 isactive enabled productvisible`),
+	RoleVersion: {"version"},
 }
-
-// ownNames are headers that only a file made for Shelflife has.
-var ownNames = []string{"campaigntag", "floorprice", "flashsale"}
 
 var (
 	remark    = regexp.MustCompile(`[(\[【].*?[)\]】]`)
 	formNote  = regexp.MustCompile(`[(\[【](required|optional|必填|选填|可选)[)\]】]`)
 	priceWord = regexp.MustCompile(`price|msrp|\brrp\b|(^|[^评評])[价價]($|[^值目])`)
+	promoWord = regexp.MustCompile(`(^|[^a-z])(on)?sale([^a-z]|price|$)|promo|special|discount|offer|deal([^a-z]|price|$)|clearance|活动|促销|特价|秒杀|折扣|优惠`)
+	costWord  = regexp.MustCompile(`cost|wholesale|purchase|成本|进货|采购|批发`)
 	dateWord  = regexp.MustCompile(`(^|[^a-z])date([^a-z]|$)|日期|时间`)
 	// scaleWord marks a column whose numbers are not in the currency's main unit.
 	scaleWord = regexp.MustCompile(`(^|[^a-z])(cents?|pence|minor|fen|thousands?|percent|000s?)([^a-z]|$)|%|[万萬千]元|[(\[【/:_ ][分角万萬]([)\]】]|$)`)
@@ -46,27 +47,36 @@ var (
 
 // header is what a column's name says of it.
 type header struct {
-	role Role // empty if the name is not a usual one
-	rank int  // lower is surer
+	folded string
+	role   Role // empty if the name is not a usual one
+	rank   int  // lower is surer
 	// priceLike is set for any kind of price but the floor, usual or not.
 	priceLike bool
-	scaled    bool
-	sign      Sign // from a name such as "Price (USD)"
+	// promotional is set for a price that is meant to hold only for a time.
+	promotional bool
+	scaled      bool
+	sign        Sign // from a name such as "Price (USD)"
 }
 
+// maxHeaderBytes is far above any header that could be understood.
+const maxHeaderBytes = 100
+
 func readHeader(name string) header {
+	name = strings.ToValidUTF8(name[:min(len(name), maxHeaderBytes)], "")
 	lower := formNote.ReplaceAllString(strings.ToLower(width.Fold.String(name)), "")
 	if lower == priceBeforeColumn || lower == priceAfterColumn {
 		return header{}
 	}
 	h := header{priceLike: priceWord.MatchString(lower) && !dateWord.MatchString(lower), scaled: scaleWord.MatchString(lower)}
 	if h.priceLike {
-		lower, h.sign = cutSign(lower)
-		lower = remark.ReplaceAllString(lower, "")
+		h.promotional = promoWord.MatchString(lower)
+		if lower, h.sign = cutSign(lower); !costWord.MatchString(lower) {
+			lower = remark.ReplaceAllString(lower, "")
+		}
 	}
-	folded := fold(lower)
+	h.folded = fold(lower)
 	for role, names := range usualNames {
-		if rank := slices.Index(names, folded); rank >= 0 && !h.scaled {
+		if rank := slices.Index(names, h.folded); rank >= 0 && !h.scaled {
 			h.role, h.rank = role, rank
 		}
 	}
@@ -79,7 +89,7 @@ var headerWord = regexp.MustCompile(`[\pL\p{Sc}]+`)
 // cutSign takes the currency out of a price column's name.
 func cutSign(name string) (rest string, sign Sign) {
 	rest = headerWord.ReplaceAllStringFunc(name, func(word string) string {
-		found := toSign(word)
+		found := normalizeSign(word)
 		shortWord := len(word) < len("USD") && isLetter(word[0])
 		if len(found.Currencies()) == 0 || shortWord || slices.Contains(plainWords, string(found)) {
 			return word
@@ -105,8 +115,7 @@ func fold(name string) string {
 func (c Choices) headerScore(cells []string) int {
 	named := map[Role]bool{}
 	for _, cell := range cells {
-		const longestName = 100
-		if cell == "" || len(cell) > longestName {
+		if cell == "" || len(cell) > maxHeaderBytes {
 			continue
 		}
 		h := readHeader(cell)

@@ -52,7 +52,7 @@ func TestPriceLists(t *testing.T) {
 		want    []string
 	}{
 		"exact minor units":      {file: "sku,price\nA,4.85\nB,78.60", want: []string{"2 A 4.85", "3 B 78.60"}},
-		"no number format":       {file: ambiguousPrices, want: []string{"2 A ambiguous_price", "3 B ambiguous_price", "4 C ambiguous_price"}},
+		"no number format":       {file: ambiguousPrices, want: []string{"2 A 2.40", "3 B ambiguous_price", "4 C ambiguous_price"}},
 		"decimal point":          {ambiguousPrices, point, []string{"2 A wrong_number_format", "3 B too_many_decimals", "4 C 1234.00"}},
 		"decimal comma":          {ambiguousPrices, comma, []string{"2 A 2.40", "3 B 1234.00", "4 C too_many_decimals"}},
 		"signs and widths":       {file: "sku,price\nA,\"¥1,299.00\"\n b , １２．５０ \nC,$5", want: []string{"2 A 1299.00", "3 B 12.50", "4 C other_currency"}},
@@ -63,17 +63,23 @@ func TestPriceLists(t *testing.T) {
 			want: []string{"2 A 19.99", "4 416242 7.00"},
 		},
 		"stored numbers among typed ones": {
-			workbook(t, []string{"sku", "price"}, []string{"A", "#12.5"}, []string{"B", "12,5"}, []string{"C", "#1.234"}),
-			comma, []string{"2 A 12.50", "3 B 12.50", "4 C ambiguous_price"},
+			workbook(t, []string{"sku", "price"}, []string{"A", "#12.5"}, []string{"B", "12,5"}, []string{"C", "#1.234"}, []string{"0017", "1.299"}),
+			comma, []string{"2 A 12.50", "3 B 12.50", "4 C ambiguous_price", "5 0017 1299.00"},
 		},
 		"blank price":             {file: "sku,price\nA,\nB, \nC", want: []string{"2 A unchanged", "3 B unchanged", "4 C unchanged"}},
 		"blank SKU":               {file: "sku,price\n,5", want: []string{"2  required"}},
 		"SKU that begins another": {file: "sku,price\n416242,11", want: []string{"2 416242 11.00"}},
 		"lost zeros":              {file: "sku,price\n17,11", want: []string{"2 17 product_not_found"}},
-		"damaged SKU":             {file: "sku,price\n9.91214E+15,11", want: []string{"2 9.91214E+15 sku_damaged"}},
-		"failed formula":          {file: "sku,campaign tag\nA,#N/A", want: []string{"2 A formula_error"}},
-		"the same twice":          {file: "A,11\nA,11.00", want: []string{"1 A 11.00", "2 A repeated"}},
-		"two prices for one":      {file: "A,10\nA,12", want: []string{"1 A duplicate_product", "2 A duplicate_product"}},
+		"wrapped SKUs": {
+			file: "sku;price\n'0017;11\n=\"416242\";11\n`A;11\n\u200eB\u2060;11\n416242\u00ad-L;11",
+			want: []string{"2 0017 11.00", "3 416242 11.00", "4 A 11.00", "5 B 11.00", "6 416242-L 11.00"},
+		},
+		"a promotional price, chosen": {"SKU,Sale price\nA,9", sheet.Choices{Columns: map[sheet.Role]string{sheet.RolePrice: "B"}}, []string{"2 A 9.00"}},
+		"a supplier's rate":           {"Item Code,Item Name,Tag,Rate\nA,Becher,new,11", sheet.Choices{Columns: map[sheet.Role]string{sheet.RolePrice: "rate"}}, []string{"2 A 11.00"}},
+		"damaged SKU":                 {file: "sku,price\n9.91214E+15,11", want: []string{"2 9.91214E+15 sku_damaged"}},
+		"failed formula":              {file: "sku,campaign tag\nA,#N/A", want: []string{"2 A formula_error"}},
+		"the same twice":              {file: "A,11\nA,11.00", want: []string{"1 A 11.00", "2 A repeated"}},
+		"two prices for one":          {file: "A,10\nA,12", want: []string{"1 A duplicate_product", "2 A duplicate_product"}},
 		"untidy": {
 			file: "\ufeffAcme price list, May\r\n\r\nItem No.;Remark;UNIT PRICE \r\nA;\"two\r\nlines\";11\r\n;;\r\n;Teas;\r\nItem No.;Remark;UNIT PRICE\r\nB;;12\r\n",
 			want: []string{"4 A 11.00", "9 B 12.00"},

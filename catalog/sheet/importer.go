@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,22 +22,31 @@ const MaxUploadBytes = table.MaxWorkbookBytes
 type Importer struct {
 	products *catalog.Store
 	batches  *batch.Store
-	gate     gate
+	slots    slots
 }
 
 // NewImporter returns an Importer that stages its drafts in batches.
 func NewImporter(products *catalog.Store, batches *batch.Store) *Importer {
-	return &Importer{products: products, batches: batches, gate: newGate()}
+	return &Importer{products: products, batches: batches, slots: newSlots()}
 }
 
-// Inspect is Open for a look at the first rows only. The File comes back closed.
+// LikelyPurpose returns what a file is probably for: in an empty shop, adding products.
+func (im *Importer) LikelyPurpose(ctx context.Context) (Purpose, error) {
+	ids, err := im.products.IDs(ctx, catalog.Filter{}, 1)
+	if len(ids) == 0 {
+		return Upsert, err
+	}
+	return Update, err
+}
+
+// Inspect reads only a file's first rows. The File comes back closed.
 func (im *Importer) Inspect(ctx context.Context, content io.Reader, choices Choices) (*File, error) {
-	leave, err := im.gate.enter(ctx)
+	release, err := im.slots.acquire(ctx)
 	if err != nil {
 		return &File{Table: &table.Reader{}}, err
 	}
-	defer leave()
-	file, err := Open(content, choices)
+	defer release()
+	file, err := OpenContext(ctx, content, choices)
 	if err != nil {
 		return file, err
 	}
@@ -45,23 +54,19 @@ func (im *Importer) Inspect(ctx context.Context, content io.Reader, choices Choi
 }
 
 // Stage makes one draft of a whole file, and returns it with the layout that it
-// used. It sets spec's Source, Mode and Currency, and adds the file to its Request.
+// used. It sets spec's Source, Mode and Currency, and adds to its File and Request.
 func (im *Importer) Stage(ctx context.Context, content io.Reader, choices Choices, spec batch.Spec) (batch.Batch, Layout, error) {
-	timed := spec.StartsAt != nil || spec.EndsAt != nil
-	if choices.Purpose == Sale && !timed {
+	if choices = choices.For(spec); choices.Purpose == Sale && spec.StartsAt == nil && spec.EndsAt == nil {
 		return batch.Batch{}, Layout{}, problem.Invalid("required", "Give the sale a start, an end, or both.").On("starts_at")
 	}
-	if timed && choices.Purpose != Upsert {
-		choices.Purpose = Sale
-	}
-	leave, err := im.gate.enter(ctx)
+	release, err := im.slots.acquire(ctx)
 	if err != nil {
 		return batch.Batch{}, Layout{}, err
 	}
-	defer leave()
+	defer release()
 
 	digest := sha256.New()
-	file, err := Open(io.TeeReader(content, digest), choices)
+	file, err := OpenContext(ctx, io.TeeReader(content, digest), choices)
 	if err != nil {
 		return batch.Batch{}, file.Layout, err
 	}
@@ -74,14 +79,26 @@ func (im *Importer) Stage(ctx context.Context, content io.Reader, choices Choice
 	}
 	spec = file.complete(spec)
 	spec.Request += hex.EncodeToString(digest.Sum(nil))
-	draft, err := im.batches.Stage(ctx, spec, func(yield func(batch.Item, error) bool) {
-		for _, row := range rows {
-			if !yield(file.Item(file.unpack(row)), nil) {
+	draft, err := im.batches.Stage(ctx, spec, im.streamItems(ctx, file, rows))
+	return draft, file.Layout, err
+}
+
+func (im *Importer) streamItems(ctx context.Context, file *File, packed []packedRow) batch.Items {
+	const rowsPerLookUp = 500
+	return func(yield func(batch.Item, error) bool) {
+		for chunk := range slices.Chunk(packed, rowsPerLookUp) {
+			items, err := im.items(ctx, file, file.unpack(chunk))
+			if err != nil {
+				yield(batch.Item{}, err)
 				return
 			}
+			for _, item := range items {
+				if !yield(item, nil) {
+					return
+				}
+			}
 		}
-	})
-	return draft, file.Layout, err
+	}
 }
 
 // NoteFor makes a file's name fit to be a batch's note.
@@ -94,51 +111,24 @@ func (f *File) complete(spec batch.Spec) batch.Spec {
 	if f.choices.Purpose == Upsert {
 		spec.Mode = batch.Upsert
 	}
+	described := f.Describe()
+	if spec.File != nil {
+		described.UploadID = spec.File.UploadID
+	}
+	spec.File = described
 	return spec
 }
 
-// packedRow holds only the cells that are read, so that a long file with many
-// columns takes little memory while it waits.
-type packedRow struct {
-	line    int
-	problem *problem.Error
-	cells   []packedCell
+// Describe returns what a batch keeps of its file.
+func (l Layout) Describe() *batch.File {
+	return &batch.File{UnreadColumns: shorten(l.unreadLabels()), UnreadSheets: shorten(l.unreadSheets)}
 }
 
-type packedCell struct {
-	index int
-	text  string
-}
-
-func (f *File) readAll(checkSize func(rows int) error) ([]packedRow, error) {
-	var rows []packedRow
-	for {
-		row, err := f.Next()
-		if errors.Is(err, io.EOF) {
-			return rows, nil
-		}
-		if err == nil {
-			err = checkSize(len(rows) + 1)
-		}
-		if err != nil {
-			return nil, err
-		}
-		cells := make([]packedCell, 0, len(f.Columns)+len(f.Attributes))
-		keep := func(index int) { cells = append(cells, packedCell{index, strings.Clone(row.Cell(index))}) }
-		for _, index := range f.Columns {
-			keep(index)
-		}
-		for _, index := range f.Attributes {
-			keep(index)
-		}
-		rows = append(rows, packedRow{line: row.Line, problem: row.Problem, cells: cells})
+// shorten keeps a list small enough to store with every batch.
+func shorten(names []string) []string {
+	const most = 200
+	if len(names) > most {
+		return append(names[:most:most], "…")
 	}
-}
-
-func (f *File) unpack(packed packedRow) table.Row {
-	row := table.Row{Line: packed.line, Problem: packed.problem, Cells: make([]string, len(f.Names))}
-	for _, cell := range packed.cells {
-		row.Cells[cell.index] = cell.text
-	}
-	return row
+	return names
 }

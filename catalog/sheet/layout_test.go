@@ -30,26 +30,39 @@ func TestProposals(t *testing.T) {
 	t.Parallel()
 	const pickPrice = "price_column choose_column"
 	for file, want := range map[string]string{
-		"sku,price\nA,1":                          "line 1: sku=A price=B",
-		"Price,Barcode, Item Code \n1,690,A":      "line 1: sku=C price=A",
-		"ＳＫＵ（必填）*,零售价（元）,评价\nA,1,5":               "line 1: sku=A price=B",
-		"价格表\n币种,CNY\n\n商品编码,名称,售价,最低售价\nA,杯,2,1": "line 4: sku=A price=C floor_price=D",
-		"sep=;\nsku;cost;price\nA;1;2":            "line 2: sku=A price=C",
-		"sku,Price date,price\nA,May,1":           "line 1: sku=A price=C",
-		"sku,name,weight\nA,Mug,3":                "line 1: sku=A name=B weight=C",
-		"sku,name,price,flash_sale\nA,Mug,3,no":   "line 1: sku=A name=B price=C flash_sale=D",
-		"Price list\nA,1\nB,2":                    "line -1: sku=A price=B",
-		"Barcode scanner,Price tag gun,12":        "sku_column choose_column",
-		"Artikel,Bestand\nA,1":                    "sku_column choose_column",
-		"SKU,Sale price,Regular price\nA,1,2":     pickPrice,
-		"sku,price,special_price\nA,1,2":          pickPrice,
-		"条码,采购价,零售价\nA,1,2":                       pickPrice,
-		"Variant Sku;Price EUR;Price USD\nA;1;2":  pickPrice,
-		"sku,Cost price\nA,1":                     pickPrice,
-		"sku,price_cents\nA,100":                  pickPrice,
-		"货号,价格(万元)\nA,1":                          pickPrice,
-		"sku,stock\nA,1":                          pickPrice,
-		"sku,SKU,price\nA,B,1":                    "sku_column ambiguous_column",
+		"sku,price\nA,1":                                 "line 1: sku=A price=B",
+		"Price,Barcode, Item Code \n1,690,A":             "line 1: sku=C price=A",
+		"ＳＫＵ（必填）*,零售价（元）,评价\nA,1,5":                      "line 1: sku=A price=B",
+		"价格表\n币种,CNY\n\n商品编码,名称,售价,最低售价\nA,杯,2,1":        "line 4: sku=A price=C",
+		"sep=;\nsku;cost;price\nA;1;2":                   "line 2: sku=A price=C",
+		"sku,Price date,price\nA,May,1":                  "line 1: sku=A price=C",
+		"sku,name,weight\nA,Mug,3":                       "line 1: sku=A name=B weight=C",
+		"sku,name,price,flash_sale\nA,Mug,3,no":          "line 1: sku=A name=B price=C flash_sale=D",
+		"Price list\nA,1\nB,2":                           "line -1: sku=A price=B",
+		"Barcode scanner,Price tag gun,12":               "sku_column choose_column",
+		"Artikel,Bestand\nA,1":                           "sku_column choose_column",
+		"SKU,Sale price,Regular price\nA,1,2":            pickPrice,
+		"sku,price,special_price\nA,1,2":                 pickPrice,
+		"条码,采购价,零售价\nA,1,2":                              pickPrice,
+		"Variant Sku;Price EUR;Price USD\nA;1;2":         pickPrice,
+		"sku,Cost price\nA,1":                            pickPrice,
+		"sku,price_cents\nA,100":                         pickPrice,
+		"货号,价格(万元)\nA,1":                                 pickPrice,
+		"SKU,Sale price,Date sale price starts\nA,1,May": pickPrice,
+		"sku,Price (promo)\nA,1":                         pickPrice,
+		"货号,活动价\nA,1":                                    pickPrice,
+		"sku,Price (cost)\nA,1":                          pickPrice,
+		"sku,Sales price\nA,1":                           "line 1: sku=A price=B",
+		"Item Code,Item Name,Rate\nA,Mug,1":              pickPrice,
+		"Item Code,Item Name,Minimum price\nA,Mug,1":     pickPrice,
+		"sku,name,remark\nA,Mug,new":                     "line 1: sku=A name=B",
+		"SKU,Name,Tag,Min price,Price\nA,Mug,x,1,2":      "line 1: sku=A price=E",
+		"SKU,Weight\nA,250":                              pickPrice,
+		"货号,条码,售价\n,690,1":                               "line 1: sku=B price=C",
+		"SKU,Name,Version,Price\nA,Atlas,2,1":            "line 1: sku=A price=D",
+		"id,sku,name,price,version\n1,A,Mug,1,2":         "line 1: id=A sku=B name=C price=D version=E",
+		"sku,stock\nA,1":                                 pickPrice,
+		"sku,SKU,price\nA,B,1":                           "sku_column ambiguous_column",
 	} {
 		expect(t, file, layoutOf(file, sheet.Choices{}), want)
 	}
@@ -113,7 +126,7 @@ func FuzzItems(f *testing.F) {
 		defer opened.Close()
 		for row, err := opened.Next(); err == nil; row, err = opened.Next() {
 			item := opened.Item(row)
-			if item.Problem != nil {
+			if item.Problem != nil || item.Base != 0 {
 				continue
 			}
 			for field, text := range item.Set {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/shelflife/shelflife/catalog"
@@ -37,6 +38,8 @@ type Loaded struct {
 	Bytes int64
 	// Batches are those applied, in order.
 	Batches []int64
+	// Unconfirmed counts the rows that stop a dry run's batches for want of Options.Confirm.
+	Unconfirmed int
 }
 
 const (
@@ -52,13 +55,13 @@ func (im *Importer) Load(ctx context.Context, file *File, load Load) (Loaded, er
 	}
 	load.Spec = file.complete(load.Spec)
 	var loaded Loaded
-	seen := newSeen()
-	next, readErr := file.readPart(load.BatchRows, seen)
+	repeats := newDuplicates()
+	next, readErr := im.readPart(ctx, file, load.BatchRows, repeats)
 	for readErr == nil && len(next.rows) > 0 {
 		// The file is read on while the database works.
 		current := next
 		var reading sync.WaitGroup
-		reading.Go(func() { next, readErr = file.readPart(load.BatchRows, seen) })
+		reading.Go(func() { next, readErr = im.readPart(ctx, file, load.BatchRows, repeats) })
 		err := im.loadPart(ctx, load, current, &loaded)
 		reading.Wait()
 		if err != nil {
@@ -78,7 +81,7 @@ type part struct {
 	bytes int64 // read from the file by the end of this part
 }
 
-func (f *File) readPart(most int, seen seen) (part, error) {
+func (im *Importer) readPart(ctx context.Context, f *File, most int, repeats duplicates) (part, error) {
 	var p part
 	for size := 0; len(p.rows) < most && size < maxBatchBytes; {
 		row, err := f.Next()
@@ -92,11 +95,13 @@ func (f *File) readPart(most int, seen seen) (part, error) {
 		for _, cell := range row.Cells {
 			size += stringHeader + len(cell)
 		}
-		p.rows, p.items = append(p.rows, row), append(p.items, f.Item(row))
+		p.rows = append(p.rows, row)
 	}
-	seen.refuseClashes(p.items)
+	var err error
+	p.items, err = im.items(ctx, f, p.rows)
+	repeats.check(p.items)
 	p.bytes = f.content.bytes
-	return p, nil
+	return p, err
 }
 
 func (im *Importer) loadPart(ctx context.Context, load Load, p part, loaded *Loaded) error {
@@ -106,7 +111,7 @@ func (im *Importer) loadPart(ctx context.Context, load Load, p part, loaded *Loa
 	}
 	var b batch.Batch
 	if len(items) > 0 {
-		b, err = im.submit(ctx, load, items, p.rows)
+		b, err = im.submit(ctx, load, items, p.rows, loaded)
 	}
 	if err == nil || b.State.Committed() {
 		loaded.add(b, len(p.rows)-len(items))
@@ -118,37 +123,15 @@ func (im *Importer) loadPart(ctx context.Context, load Load, p part, loaded *Loa
 // withoutUnchanged makes a second run cost only reads, and keeps a nightly
 // load's batches down to what changed.
 func (im *Importer) withoutUnchanged(ctx context.Context, items []batch.Item) ([]batch.Item, error) {
-	var ids []int64
-	var skus []string
-	for _, item := range items {
-		if item.ID != 0 {
-			ids = append(ids, item.ID)
-		} else {
-			skus = append(skus, catalog.Excerpt(item.SKU))
-		}
-	}
-	byID, err := im.products.ByIDs(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
-	bySKU, err := im.products.BySKUs(ctx, skus)
-	if err != nil {
-		return nil, err
-	}
-	changing := items[:0]
-	for _, item := range items {
-		product, found := byID[item.ID]
-		if item.ID == 0 {
-			product, found = bySKU[catalog.SKUKey(item.SKU)]
-		}
-		if !found || !leavesAlone(item, product.Values) {
-			changing = append(changing, item)
-		}
-	}
-	return changing, nil
+	found, err := im.lookUp(ctx, items)
+	return slices.DeleteFunc(items, func(item batch.Item) bool {
+		product, exists := found.productOf(item)
+		// A withdrawn product may be one whose load was undone, and is now loaded again.
+		return exists && product.Status != catalog.Withdrawn && changesNothing(item, product.Values)
+	}), err
 }
 
-func leavesAlone(item batch.Item, current catalog.Values) bool {
+func changesNothing(item batch.Item, current catalog.Values) bool {
 	if item.Problem != nil || (item.SKU != "" && catalog.SKUKey(item.SKU) != catalog.SKUKey(current.SKU)) {
 		return false
 	}
@@ -156,13 +139,16 @@ func leavesAlone(item batch.Item, current catalog.Values) bool {
 	return err == nil && next == current && (item.Check == nil || item.Check(next) == nil)
 }
 
-func (im *Importer) submit(ctx context.Context, load Load, items []batch.Item, rows []table.Row) (batch.Batch, error) {
+func (im *Importer) submit(ctx context.Context, load Load, items []batch.Item, rows []table.Row, loaded *Loaded) (batch.Batch, error) {
 	b, err := im.batches.Stage(ctx, load.Spec, batch.ItemsOf(items...))
 	if err != nil {
 		return b, err
 	}
-	if !load.DryRun {
-		_, err = im.batches.Vet(ctx, b, load.Options)
+	_, err = im.batches.Vet(ctx, b, load.Options)
+	if refusal, refused := errors.AsType[*batch.Refusal](err); refused && load.DryRun {
+		if err = nil; refusal.NeedsConfirm() {
+			loaded.Unconfirmed += refusal.Count
+		}
 	}
 	if applies := !load.DryRun && err == nil && b.Total() > 0; applies {
 		b, err = im.batches.Apply(ctx, b.ID, load.Options)

@@ -17,7 +17,7 @@ type NumberFormat string
 
 // The number formats.
 const (
-	// Unconfirmed reads 12.50, 1,299.00 and 1.299,00, and refuses 2,4, 1.234 and 1,234.
+	// Unconfirmed reads 12.50, 19,90, 1,299.00 and 1.299,00, and refuses 1.234 and 1,234.
 	Unconfirmed  NumberFormat = ""
 	DecimalPoint NumberFormat = "point" // 1,234.56
 	DecimalComma NumberFormat = "comma" // 1.234,56
@@ -38,9 +38,9 @@ var (
 	signAndNumber = regexp.MustCompile(`^([^\d]*?) ?([.,]?\d(?:[\d.,' ]*\d)?(?:[eE][+-]?\d{1,2})?)(?:[.,]-{1,2}|\.)? ?(\D*)$`)
 	exponent      = regexp.MustCompile(`^(\d)(?:\.(\d+))?[eE]([+-]?\d+)$`)
 	// Digits are grouped in threes, or the Indian way: 12,34,567.
-	grouped   = regexp.MustCompile(`^[1-9](\d{0,2}(_\d{3})+|\d?(_\d\d)+_\d{3})$`)
-	twoWays   = regexp.MustCompile(`^(\d*,\d+|[1-9]\d{0,2}\.\d{3})$`)
-	typedLike = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'", "。", ".", "−", "-")
+	grouped         = regexp.MustCompile(`^[1-9](\d{0,2}(_\d{3})+|\d?(_\d\d)+_\d{3})$`)
+	ambiguousNumber = regexp.MustCompile(`^(\d*,\d{3,}|[1-9]\d{0,2}\.\d{3})$`)
+	lookalikes      = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'", "。", ".", "−", "-")
 )
 
 // ParsePrice reads a price with its grouping marks, currency sign, spaces and
@@ -49,7 +49,7 @@ func ParsePrice(text string, format NumberFormat) (Price, *problem.Error) {
 	if len(text) > maxPriceBytes {
 		return Price{}, errNotAPrice(text)
 	}
-	plain := strings.TrimSpace(typedLike.Replace(width.Fold.String(text)))
+	plain := strings.TrimSpace(lookalikes.Replace(width.Fold.String(text)))
 	parts := signAndNumber.FindStringSubmatch(plain)
 	if parts == nil {
 		return Price{}, errNotAPrice(text)
@@ -84,7 +84,7 @@ func parseNumber(number string, format NumberFormat, text string) (string, *prob
 		return shiftPoint(parts[1]+parts[2], 1+power), nil
 	}
 	if format == Unconfirmed {
-		if twoWays.MatchString(number) {
+		if ambiguousNumber.MatchString(number) {
 			return "", problem.Invalid("ambiguous_price", "%s is ambiguous: its mark may stand before decimals or between thousands. Choose the number format.", text)
 		}
 		asPoint, pointOK := readDecimal(number, ".", ",")
@@ -119,12 +119,11 @@ func readDecimal(number, point, group string) (decimal string, ok bool) {
 	return shiftPoint(whole+fraction, len(whole)), isDigits(fraction)
 }
 
-// shiftPoint writes digits with the point after the first few, which may be
-// fewer than none or more than all.
-func shiftPoint(digits string, few int) string {
-	digits = strings.Repeat("0", max(0, -few)) + digits + strings.Repeat("0", max(0, few-len(digits)))
-	few = max(0, few)
-	whole, fraction := strings.TrimLeft(digits[:few], "0"), strings.TrimRight(digits[few:], "0")
+// shiftPoint writes digits with the point at an index, which may lie outside them.
+func shiftPoint(digits string, point int) string {
+	digits = strings.Repeat("0", max(0, -point)) + digits + strings.Repeat("0", max(0, point-len(digits)))
+	point = max(0, point)
+	whole, fraction := strings.TrimLeft(digits[:point], "0"), strings.TrimRight(digits[point:], "0")
 	if whole == "" {
 		whole = "0"
 	}

@@ -76,15 +76,15 @@ type Origin struct {
 // WriteProblems writes a batch's faulty rows. Without an origin, which may be
 // nil, all that is known of each row's cells is its SKU.
 func (im *Importer) WriteProblems(ctx context.Context, to io.Writer, format table.Format, printer i18n.Printer, batchID int64, origin *Origin) error {
-	leave, err := im.gate.enter(ctx)
+	release, err := im.slots.acquire(ctx)
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer release()
 	layout := Layout{Names: []string{string(RoleSKU)}}
 	var file *File
 	if origin != nil {
-		if file, err = Open(origin.Content, origin.Choices); err != nil {
+		if file, err = OpenContext(ctx, origin.Content, origin.Choices); err != nil {
 			return err
 		}
 		defer file.Close()

@@ -4,6 +4,7 @@ package sheetcli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,7 @@ func (i Import) Run(ctx context.Context, db *database.DB, terminal Terminal, log
 	if r.spec, err = i.batchSpec(shop); err != nil {
 		return withFlagNames(err)
 	}
+	r.Choices = i.Choices.For(r.spec)
 	content, size := terminal.In, int64(-1)
 	if i.Path != Stream {
 		file, err := os.Open(i.Path)
@@ -110,6 +112,7 @@ func (r importRun) importBatch(ctx context.Context, content io.Reader) error {
 	}
 	if err == nil {
 		_, err = r.batches.Vet(ctx, draft, r.Options)
+		err = cmp.Or(err, checkAnyTaken(draft.Counts))
 	}
 	if err != nil || r.DryRun || draft.Total() == 0 || !r.askToApply(ctx) {
 		fmt.Fprintln(r.Out, "Nothing was changed.")

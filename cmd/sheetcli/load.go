@@ -13,7 +13,7 @@ import (
 
 // load runs an upsert. size is negative if it is not known.
 func (r importRun) load(ctx context.Context, content io.Reader, size int64) error {
-	file, err := sheet.Open(content, r.Choices)
+	file, err := sheet.OpenContext(ctx, content, r.Choices)
 	if err != nil {
 		return err
 	}
@@ -22,6 +22,7 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 		size = -1 // it has been read whole, so bytes say nothing of progress
 	}
 	printLayout(r.Out, file.Layout)
+	columns := len(file.Names)
 
 	progress := newProgress(r.Terminal, size)
 	listed := problemList{out: r.Out}
@@ -40,6 +41,9 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 	})
 	progress.clear()
 	listed.finish()
+	if len(file.Names) > columns { // JSON Lines may bring new keys on any line
+		printLayout(r.Out, file.Layout)
+	}
 	if loaded.Line > 0 {
 		printCounts(r.Out, loaded.Counts)
 	}
@@ -62,8 +66,10 @@ func (r importRun) reportLoad(ctx context.Context, loaded sheet.Loaded, err erro
 		fmt.Fprintf(r.Out, "Stopped after line %d. Running it again passes over what is loaded.\n", loaded.Line)
 	case err == nil && r.DryRun && loaded.Faulty() > 0 && !r.Options.SkipErrors:
 		return errFaulty(loaded.Faulty())
-	case err == nil && r.DryRun && loaded.Guarded > 0 && !r.Options.Confirm:
-		return errUnconfirmed(loaded.Guarded)
+	case err == nil && loaded.Unconfirmed > 0:
+		return errUnconfirmed(loaded.Unconfirmed)
+	case err == nil:
+		return checkAnyTaken(loaded.Counts)
 	}
 	return withFlagHint(err)
 }

@@ -43,8 +43,12 @@ func printLayout(out io.Writer, layout sheet.Layout) {
 		read = append(read, "attribute "+layout.Label(index))
 	}
 	fmt.Fprintln(out, printable("Reading: "+strings.Join(read, ", ")))
-	if unread := layout.Unread(); unread != "" {
-		fmt.Fprintln(out, printable("Not read: "+unread))
+	file := layout.Describe()
+	if len(file.UnreadColumns) > 0 {
+		fmt.Fprintln(out, printable("Not read: "+strings.Join(file.UnreadColumns, ", ")))
+	}
+	if len(file.UnreadSheets) > 0 {
+		fmt.Fprintln(out, printable("Sheets not read: "+strings.Join(file.UnreadSheets, ", ")))
 	}
 }
 
@@ -107,6 +111,9 @@ func (l *problemList) finish() {
 func printCounts(out io.Writer, counts batch.Counts) {
 	fmt.Fprintf(out, "%d changed, %d created, %d unchanged, %d unmatched, %d invalid, %d in conflict.\n",
 		counts.Changed, counts.Created, counts.Unchanged+counts.Repeated, counts.Unmatched, counts.Invalid, counts.Conflicts)
+	if counts.Guarded > 0 {
+		fmt.Fprintf(out, "Rows with a warning: %d.\n", counts.Guarded)
+	}
 	if counts.InSale > 0 {
 		fmt.Fprintf(out, "In a running sale, which hides the change until it ends: %d.\n", counts.InSale)
 	}
@@ -125,6 +132,14 @@ func withFlagHint(err error) error {
 	}
 	// A log of standard error alone should still name a cause.
 	return fmt.Errorf("%w. Line %d: %s", err, refusal.Rows[0].Line, printable(sheet.Explain(refusal.Rows[0], english)))
+}
+
+// checkAnyTaken keeps a script from taking a file of nothing but problem rows for a success.
+func checkAnyTaken(counts batch.Counts) error {
+	if counts.Rows() == counts.Faulty() {
+		return errors.New("no row of the file could be taken")
+	}
+	return nil
 }
 
 func errFaulty(rows int) error {

@@ -94,6 +94,8 @@ func TestARefusalNamesTheFlagThatGetsPastIt(t *testing.T) {
 			s.importFile(file, run, "1 changed", "1 invalid", "Applied")
 			s.expectPrice("0.00")
 
+			s.importFile("sku,price\nA,abc\n", run, "failed: no row of the file could be taken")
+
 			run.ProblemsPath = filepath.Join(s.dir, "prices.csv")
 			s.importFile(file, run, "failed: --problems names the file being imported")
 		})
@@ -120,7 +122,7 @@ func TestExportFollowsTheExtensionAndSparesTheLastGoodFile(t *testing.T) {
 
 	out.Reset()
 	testserver.Must(t, export(sheetcli.Export{Path: sheetcli.Stream, Filter: catalog.Filter{Search: "cup"}}))
-	if _, rows, _ := strings.Cut(out.String(), "\n"); rows != "2,B,Cup,10.00,CNY,,,0,false,on_sale,,{}\n" {
+	if _, rows, _ := strings.Cut(out.String(), "\n"); rows != "2,B,Cup,10.00,CNY,,,0,false,on_sale,,{},1\n" {
 		t.Errorf("exported %q", rows)
 	}
 }

@@ -21,7 +21,7 @@ type importCommand struct {
 	DryRun     bool   `xor:"ending" help:"Show the preview, and change nothing."`
 	Draft      bool   `xor:"ending" help:"Leave the batch as a draft, to review and apply in the console."`
 	Yes        bool   `short:"y" help:"Apply without asking, as happens anyway with no terminal."`
-	Confirm    bool   `help:"Accept zero prices, large changes and prices under the floor."`
+	Confirm    bool   `help:"Accept the rows that a guard warns of, such as zero prices, large changes and prices under the floor."`
 	SkipErrors bool   `help:"Leave out problem rows instead of refusing the file."`
 	PublishNow *bool  `negatable:"" help:"Refresh cached products instead of waiting for them to expire."`
 	Problems   string `placeholder:"FILE" help:"Write the problem rows to this CSV or XLSX file."`
@@ -51,6 +51,7 @@ type columnFlags struct {
 	FlashSaleColumn   string   `placeholder:"COLUMN" help:"The flash-sale switch."`
 	StatusColumn      string   `placeholder:"COLUMN" help:"Whether it is on sale or withdrawn."`
 	AttributesColumn  string   `placeholder:"COLUMN" help:"The attributes, as a JSON object."`
+	VersionColumn     string   `placeholder:"COLUMN" help:"An export's version, against which each row is compared. With none, every filled cell is imported."`
 	AttributeColumn   []string `placeholder:"COLUMN" sep:"none" help:"A column to keep as an attribute, under its header. Repeat it for more."`
 }
 
@@ -81,6 +82,7 @@ func (c *importCommand) choices() (choices sheet.Choices, err error) {
 			sheet.RoleDescription: in.DescriptionColumn, sheet.RolePrice: in.PriceColumn, sheet.RoleCurrency: in.CurrencyColumn,
 			sheet.RoleFloorPrice: in.FloorPriceColumn, sheet.RoleCampaignTag: in.CampaignTagColumn, sheet.RoleWeight: in.WeightColumn,
 			sheet.RoleFlashSale: in.FlashSaleColumn, sheet.RoleStatus: in.StatusColumn, sheet.RoleAttributes: in.AttributesColumn,
+			sheet.RoleVersion: in.VersionColumn,
 		},
 	}
 	if c.Upsert {

@@ -18,7 +18,7 @@ import (
 )
 
 // ChoicesPage shows an upload's first rows, and asks how to read them.
-func ChoicesPage(look Look, typed ui.Form) templ.Component {
+func ChoicesPage(page Look, typed ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -35,7 +35,7 @@ func ChoicesPage(look Look, typed ui.Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form := look.filledIn(typed)
+		form := page.filledIn(typed)
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -49,15 +49,15 @@ func ChoicesPage(look Look, typed ui.Form) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = ui.Header(ui.Head{
-				Title: look.Upload.Name,
+				Title: page.Upload.Name,
 				Lead:  ui.T(ctx, "Check how the file is read. Nothing changes until you apply the preview."),
 				Back:  ui.Link{Label: ui.T(ctx, "Import"), URL: "/imports"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if look.readable() {
-				templ_7745c5c3_Err = unplaced(form).Summary().Render(ctx, templ_7745c5c3_Buffer)
+			if page.readable() {
+				templ_7745c5c3_Err = generalProblems(form).Summary().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -71,8 +71,8 @@ func ChoicesPage(look Look, typed ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if look.readable() || look.isText() || len(look.File.Table.Sheets) > 1 {
-				templ_7745c5c3_Err = fileCard(look, ui.Form{Values: form.Values}).Render(ctx, templ_7745c5c3_Buffer)
+			if page.readable() || page.isText() || len(page.File.Table.Sheets) > 1 {
+				templ_7745c5c3_Err = fileCard(page, ui.Form{Values: form.Values}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -99,15 +99,15 @@ func ChoicesPage(look Look, typed ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if look.readable() {
-				templ_7745c5c3_Err = columnsForm(look, form).Render(ctx, templ_7745c5c3_Buffer)
+			if page.readable() {
+				templ_7745c5c3_Err = columnsForm(page, form).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Page(look.Upload.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Page(page.Upload.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -117,7 +117,7 @@ func ChoicesPage(look Look, typed ui.Form) templ.Component {
 
 // fileCard has the choices that change what the columns are, so each reloads
 // the page and the columns are proposed afresh.
-func fileCard(look Look, form ui.Form) templ.Component {
+func fileCard(page Look, form ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -153,7 +153,7 @@ func fileCard(look Look, form ui.Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var6 string
-		templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChoicesURL(look.Upload, nil)).ResolveURL(ctx)
+		templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChoicesURL(page.Upload, nil)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/sheets/choices.templ`, Line: 42, Col: 97}
 		}
@@ -169,20 +169,20 @@ func fileCard(look Look, form ui.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if look.isText() {
+		if page.isText() {
 			templ_7745c5c3_Err = form.Select(ui.Field{Name: "encoding", Label: ui.T(ctx, "Encoding"), Attrs: reload}, encodingOptions(ctx)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(look.File.Table.Sheets) > 0 {
-			templ_7745c5c3_Err = form.Select(ui.Field{Name: "sheet", Label: ui.T(ctx, "Sheet"), Attrs: reload}, look.sheetOptions()...).Render(ctx, templ_7745c5c3_Buffer)
+		if len(page.File.Table.Sheets) > 0 {
+			templ_7745c5c3_Err = form.Select(ui.Field{Name: "sheet", Label: ui.T(ctx, "Sheet"), Attrs: reload}, page.sheetOptions()...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if look.readable() && look.File.Table.Format != table.JSONLines {
-			templ_7745c5c3_Err = form.Select(ui.Field{Name: "header_line", Label: ui.T(ctx, "Header row"), Attrs: reload}, look.headerOptions(ctx)...).Render(ctx, templ_7745c5c3_Buffer)
+		if page.readable() && page.File.Table.Format != table.JSONLines {
+			templ_7745c5c3_Err = form.Select(ui.Field{Name: "header_line", Label: ui.T(ctx, "Header row"), Attrs: reload}, page.headerOptions(ctx)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -191,8 +191,8 @@ func fileCard(look Look, form ui.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if look.readable() {
-			templ_7745c5c3_Err = fileRows(look).Render(ctx, templ_7745c5c3_Buffer)
+		if page.readable() {
+			templ_7745c5c3_Err = fileRows(page).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -205,7 +205,7 @@ func fileCard(look Look, form ui.Form) templ.Component {
 	})
 }
 
-func columnsForm(look Look, form ui.Form) templ.Component {
+func columnsForm(page Look, form ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -222,13 +222,13 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		main, more := look.roles()
+		main, more := page.roles()
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<form id=\"columns\" class=\"card\" method=\"post\" action=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var8 string
-		templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChoicesURL(look.Upload, nil)).ResolveURL(ctx)
+		templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChoicesURL(page.Upload, nil)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/sheets/choices.templ`, Line: 62, Col: 84}
 		}
@@ -290,7 +290,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChoicesURL(look.Upload, nil)).Resolve(ctx)
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChoicesURL(page.Upload, nil)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/sheets/choices.templ`, Line: 70, Col: 41}
 		}
@@ -303,7 +303,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
-		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(look.notesToRefresh()).Resolve(ctx)
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(page.notesToRefresh()).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/sheets/choices.templ`, Line: 77, Col: 41}
 		}
@@ -316,7 +316,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, role := range main {
-			templ_7745c5c3_Err = columnSelect(look, form, role).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = columnSelect(page, form, role).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -329,7 +329,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if look.usesMore(form) {
+		if page.usesMore(form) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, " open")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -353,7 +353,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, role := range more {
-			templ_7745c5c3_Err = columnSelect(look, form, role).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = columnSelect(page, form, role).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -362,8 +362,8 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if look.Choices.Purpose == sheet.Upsert {
-			templ_7745c5c3_Err = attributeColumns(look).Render(ctx, templ_7745c5c3_Buffer)
+		if page.Choices.Purpose == sheet.Upsert {
+			templ_7745c5c3_Err = attributeColumns(page).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -372,7 +372,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = rowsAsRead(look).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = rowsAsRead(page).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -380,7 +380,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		switch look.Choices.Purpose {
+		switch page.Choices.Purpose {
 		case sheet.Sale:
 			zone := ui.ViewerOf(ctx).Zone.String()
 			templ_7745c5c3_Err = form.Input(ui.Field{Name: "note", Label: ui.T(ctx, "Name of the sale")}).Render(ctx, templ_7745c5c3_Buffer)
@@ -440,7 +440,7 @@ func columnsForm(look Look, form ui.Form) templ.Component {
 	})
 }
 
-func columnSelect(look Look, form ui.Form, role sheet.Role) templ.Component {
+func columnSelect(page Look, form ui.Form, role sheet.Role) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -457,7 +457,7 @@ func columnSelect(look Look, form ui.Form, role sheet.Role) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = form.Select(ui.Field{Name: role.Option(), Label: roleLabel(ctx, role)}, look.columnOptions(ctx, role, form)...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = form.Select(ui.Field{Name: role.Option(), Label: roleLabel(ctx, role)}, page.columnOptions(ctx, role, form)...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -465,7 +465,7 @@ func columnSelect(look Look, form ui.Form, role sheet.Role) templ.Component {
 	})
 }
 
-func attributeColumns(look Look) templ.Component {
+func attributeColumns(page Look) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -499,7 +499,7 @@ func attributeColumns(look Look) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for index, column := range look.columns() {
+		for index, column := range page.columns() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<label class=\"check\"><input type=\"checkbox\" name=\"attribute_column\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -517,7 +517,7 @@ func attributeColumns(look Look) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if slices.Contains(look.File.Attributes, index) {
+			if slices.Contains(page.File.Attributes, index) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, " checked")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

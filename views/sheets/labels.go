@@ -19,10 +19,14 @@ var purposes = []struct {
 }
 
 func roleLabel(ctx context.Context, role sheet.Role) string {
-	if role == sheet.RoleID {
+	switch role {
+	case sheet.RoleID:
 		return ui.T(ctx, "ID")
+	case sheet.RoleVersion:
+		return ui.T(ctx, "Version when exported")
+	default:
+		return change.Label(ctx, role.Field())
 	}
-	return change.Label(ctx, role.Field())
 }
 
 func purposeOptions(ctx context.Context) []ui.Option {

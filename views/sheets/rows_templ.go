@@ -17,7 +17,7 @@ import (
 )
 
 // fileRows shows the first rows as a spreadsheet would.
-func fileRows(look Look) templ.Component {
+func fileRows(page Look) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -67,14 +67,14 @@ func fileRows(look Look) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for index := range look.names() {
-				if look.File.Table.Format == table.JSONLines {
+			for index := range page.names() {
+				if page.File.Table.Format == table.JSONLines {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<th>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var4 string
-					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(look.columnLabel(index))
+					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(page.columnLabel(index))
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/sheets/rows.templ`, Line: 19, Col: 36}
 					}
@@ -110,7 +110,7 @@ func fileRows(look Look) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, row := range look.head() {
+			for _, row := range page.head() {
 				{
 					templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 					templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -119,7 +119,7 @@ func fileRows(look Look) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					var templ_7745c5c3_Var6 = []any{templ.KV("import-header", row.Line == look.File.HeaderLine), templ.KV("muted", row.Line < look.File.HeaderLine)}
+					var templ_7745c5c3_Var6 = []any{templ.KV("import-header", row.Line == page.File.HeaderLine), templ.KV("muted", row.Line < page.File.HeaderLine)}
 					templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var6...)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -164,7 +164,7 @@ func fileRows(look Look) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for index := range look.names() {
+				for index := range page.names() {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<td>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -207,7 +207,7 @@ func fileRows(look Look) templ.Component {
 }
 
 // rowsAsRead shows what the present choices make of the first rows.
-func rowsAsRead(look Look) templ.Component {
+func rowsAsRead(page Look) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -228,7 +228,7 @@ func rowsAsRead(look Look) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if roles := look.chosenRoles(); len(roles) > 0 {
+		if roles := page.chosenRoles(); len(roles) > 0 {
 			templ_7745c5c3_Var11 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -294,8 +294,8 @@ func rowsAsRead(look Look) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, row := range look.firstRows() {
-					item := look.File.Item(row)
+				for _, row := range page.firstRows() {
+					item := page.File.Item(row)
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<tr><th scope=\"row\" class=\"num fit\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -318,7 +318,7 @@ func rowsAsRead(look Look) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						if problems := look.problemsIn(item, role); len(problems) > 0 {
+						if problems := page.problemsIn(item, role); len(problems) > 0 {
 							for _, p := range problems {
 								templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<p class=\"field-error\">")
 								if templ_7745c5c3_Err != nil {
@@ -338,7 +338,7 @@ func rowsAsRead(look Look) templ.Component {
 									return templ_7745c5c3_Err
 								}
 							}
-						} else if value := look.valueRead(item, row, role); value != "" {
+						} else if value := page.valueRead(item, row, role); value != "" {
 							var templ_7745c5c3_Var17 string
 							templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(value)
 							if templ_7745c5c3_Err != nil {
@@ -384,6 +384,10 @@ func rowsAsRead(look Look) templ.Component {
 				return nil
 			})
 			templ_7745c5c3_Err = ui.Table(ui.T(ctx, "The first rows, as they are read")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = Unread(page.File.Describe()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

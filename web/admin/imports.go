@@ -2,6 +2,7 @@ package admin
 
 import (
 	"errors"
+	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -31,7 +32,8 @@ func (i imports) create(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	draft, _, err := i.importer.Stage(c.Request().Context(), c.Request().Body, choices, spec)
+	body := stallReader{body: c.Request().Body, connection: http.NewResponseController(c.Response())}
+	draft, _, err := i.importer.Stage(c.Request().Context(), body, choices, spec)
 	if err != nil {
 		return err
 	}

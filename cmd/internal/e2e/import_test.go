@@ -59,9 +59,10 @@ func TestAMachineImportsAFile(t *testing.T) {
 	postImport(machine, "encoding=gbk", gbkPrices).Want(http.StatusUnprocessableEntity, `"price_column"`, "零售价, 批发价")
 	postImport(machine, "encodeing=gbk", gbkPrices).Want(http.StatusUnprocessableEntity, "encodeing")
 	chosen := "encoding=gbk&sku_column=A&price_column=" + url.QueryEscape("零售价")
-	postImport(machine, chosen, gbkPrices).Want(http.StatusUnprocessableEntity, `"line":2`, `"ambiguous_price"`, `"line":4`, "leading zeros")
+	postImport(machine, chosen, gbkPrices).Want(http.StatusUnprocessableEntity, `"line":4`, "leading zeros")
+	postImport(machine, "", "sku;price\nA;1,234").Want(http.StatusUnprocessableEntity, `"line":2`, `"ambiguous_price"`)
 	chosen += "&number_format=comma&skip_errors=true"
-	postImport(machine, chosen+"&dry_run=true", gbkPrices).Want(http.StatusOK, `"11.50"`)
+	postImport(machine, chosen+"&dry_run=true", gbkPrices).Want(http.StatusOK, `"11.50"`, `"unread_columns":["批发价"]`)
 	prices(`"sku":"A","price":"10.00"`)
 
 	keyed := machine.With("Idempotency-Key", "monday")
@@ -121,7 +122,24 @@ func TestEachStepOfAnImportMayReachAnotherInstance(t *testing.T) {
 	back := there.Get("/imports/of-batch/" + path.Base(draft)).Want(http.StatusSeeOther).Header.Get("Location")
 	there.Get(back).Want(http.StatusOK, "11.5", "May's prices")
 	there.Get("/exports"+draft+"/problems").Want(http.StatusOK, "Line,Problem,货号,零售价,批发价\n4,", ",17,13,8\n")
-	there.Get("/exports"+draft).Want(http.StatusOK, "10.00,11.50\n")
+	there.Get("/exports"+draft).Want(http.StatusOK, "10.00,11.50,1\n")
+}
+
+func TestColumnsCanBeChangedAfterAConflict(t *testing.T) {
+	t.Parallel()
+	instance := apptest.Embedded(t).Start()
+	machine, editor := stockThreeMugs(instance), instance.Staff(access.Editor)
+	page := uploadFile(t, editor, "may.csv", "sku,stock,price\nA,7,11\nZ,8,12\n").Want(http.StatusSeeOther).Header.Get("Location")
+	editor.Get(page).Want(http.StatusOK, "Columns not read: stock")
+	draft := editor.PostForm(page, url.Values{"note": {"May"}}).Want(http.StatusSeeOther).Header.Get("Location")
+	postImport(machine, "", "A,10.50").Want(http.StatusCreated)
+	again := editor.PostForm(draft+"/restage", url.Values{}).Want(http.StatusSeeOther).Header.Get("Location")
+
+	editor.Get("/exports"+again+"/problems").Want(http.StatusOK, ",Z,8,12\n")
+	back := editor.Get("/imports/of-batch/" + path.Base(again)).Want(http.StatusSeeOther).Header.Get("Location")
+	editor.Get(back).Want(http.StatusOK, `value="May"`)
+	editor.PostForm(page, url.Values{}).Want(http.StatusSeeOther)
+	machine.Get("/admin/v1"+again).Want(http.StatusOK, `"discarded"`)
 }
 
 func TestAViewerExportsAFilter(t *testing.T) {
@@ -133,6 +151,15 @@ func TestAViewerExportsAFilter(t *testing.T) {
 		t.Errorf("Content-Disposition: %s", name)
 	}
 	postImport(machine, "dry_run=true", workbook.Body).Want(http.StatusOK, `"total":0`, `"unchanged":1`)
+	for query, want := range map[string]string{"ids=3,1,3&q=B": "A 0017", "except=1": "B 0017"} {
+		var skus []string
+		for line := range strings.Lines(viewer.Get("/exports/products?" + query).Want(http.StatusOK).Body) {
+			skus = append(skus, strings.Split(line, ",")[1])
+		}
+		if got := strings.Join(skus[1:], " "); got != want {
+			t.Errorf("%s exported %s, want %s", query, got, want)
+		}
+	}
 	viewer.Get("/exports/products?format=pdf").Want(http.StatusUnprocessableEntity, "csv or xlsx")
 	viewer.Get("/exports/batches/99/problems").Want(http.StatusNotFound)
 }

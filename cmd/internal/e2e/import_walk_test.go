@@ -35,8 +35,10 @@ func TestAnOperatorImportsASuppliersSheet(t *testing.T) {
 		b.See(".field-error", question)
 		b.Inspect("import-choices")
 		b.Choose("[name=price_column]", "#2")
-		b.See("#as-read", b.Sprintf("%s is ambiguous: its mark may stand before decimals or between thousands. Choose the number format.", "11,5"))
+		b.See("#as-read", b.Sprintf("Columns not read: %s", "批发价"))
 		b.Wait(`document.getElementById("field-price_column-notes").hidden`)
+		b.Choose("[name=number_format]", "point")
+		b.See("#as-read", b.Sprintf("%s does not fit the chosen number format, %s.", "11,5", "1,234.56"))
 		b.Choose("[name=number_format]", "comma")
 		b.See("#as-read", "11.5")
 		b.Phone()
@@ -60,7 +62,7 @@ func TestAnOperatorAddsProductsAndPlansTheirSale(t *testing.T) {
 	testserver.Must(t, os.WriteFile(file, []byte("Item No.\tTitle\tColour\tPrice\tOffer\nT-1\tTeapot\tblue\t30\t27\n"), 0o600))
 	b := instance.Browse(access.Editor, i18n.English)
 
-	b.Visit("/imports?purpose=upsert")
+	b.Visit("/imports") // an empty shop is offered "Add products"
 	b.Upload("[name=file]", file)
 	b.Follow("main button.primary")
 	choices := b.Path()

@@ -108,7 +108,7 @@ func TestTheFormReadsPricesAsPeopleWriteThem(t *testing.T) {
 	before := w.stored(1)
 	for typed, cause := range map[string]string{
 		"abc": "is not a price", "-1": "negative", "1.999": "too many decimal places", "": "A number is needed",
-		"2,4": "two ways", "1,234": "two ways", "1.200": "two ways", "€5": "sold in CNY",
+		"1,234": "two ways", "1.200": "two ways", "€5": "sold in CNY",
 	} {
 		page := w.editor.PostForm("/products/1", w.form(1, "price", typed, "name", "Typed name")).Want(http.StatusUnprocessableEntity, cause)
 		if inputValue(page, "price") != typed || inputValue(page, "name") != "Typed name" {

@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"context"
 	"errors"
 	"net/url"
 
@@ -23,11 +24,11 @@ func (p Pages) showChoices(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	look, err := p.inspect(c, saved, c.QueryParams())
+	page, err := p.inspect(c, saved, c.QueryParams())
 	if err != nil {
 		return err
 	}
-	return console.Render(c, views.ChoicesPage(look, ui.Form{Values: c.QueryParams(), Problems: look.Problems}))
+	return console.Render(c, views.ChoicesPage(page, ui.Form{Values: c.QueryParams(), Problems: page.Problems}))
 }
 
 // stage makes the draft, and sends the operator to its preview.
@@ -39,11 +40,11 @@ func (p Pages) stage(c echo.Context) error {
 	ctx, form := c.Request().Context(), c.Request().PostForm
 	draft, refusal := p.draft(c, saved, form)
 	if refusal != nil {
-		look, err := p.inspect(c, saved, form)
+		page, err := p.inspect(c, saved, form)
 		if err != nil {
 			return err
 		}
-		return console.Refuse(c, refusal, func(form ui.Form) templ.Component { return views.ChoicesPage(look, form) })
+		return console.Refuse(c, refusal, func(form ui.Form) templ.Component { return views.ChoicesPage(page, form) })
 	}
 	if err := p.Uploads.Staged(ctx, saved.ID, draft.ID, form.Encode()); err != nil {
 		return err
@@ -60,7 +61,7 @@ func (p Pages) stage(c echo.Context) error {
 func (p Pages) draft(c echo.Context, saved upload.Upload, form url.Values) (batch.Batch, error) {
 	ctx := c.Request().Context()
 	choices, err := sheet.ParseChoices(form)
-	spec := batch.Spec{Actor: console.Actor(c), Note: form.Get("note")}
+	spec := batch.Spec{Actor: console.Actor(c), Note: form.Get("note"), File: &batch.File{UploadID: saved.ID}}
 	var badPeriod error
 	spec.StartsAt, spec.EndsAt, badPeriod = sale.ParsePeriod(form.Get("starts_at"), form.Get("ends_at"), ui.ViewerOf(ctx).Zone)
 	if err = errors.Join(err, badPeriod); err != nil {
@@ -76,7 +77,7 @@ func (p Pages) reopen(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	saved, err := p.Uploads.OfBatch(c.Request().Context(), id)
+	saved, err := p.uploadOf(c.Request().Context(), id)
 	if err != nil {
 		return err
 	}
@@ -85,6 +86,24 @@ func (p Pages) reopen(c echo.Context) error {
 		return err
 	}
 	return console.Redirect(c, views.ChoicesURL(saved, form))
+}
+
+// uploadOf returns the upload that a batch was staged from. A draft that has been
+// previewed again has a new id, and takes the old one's place here.
+func (p Pages) uploadOf(ctx context.Context, batchID int64) (upload.Upload, error) {
+	b, err := p.Batches.Get(ctx, batchID)
+	if err != nil {
+		return upload.Upload{}, err
+	}
+	if b.File == nil { // staged by an earlier release, or not from a file
+		return p.Uploads.OfBatch(ctx, batchID)
+	}
+	saved, err := p.Uploads.Get(ctx, b.File.UploadID)
+	if err != nil || saved.BatchID >= batchID {
+		return saved, err
+	}
+	saved.BatchID = batchID
+	return saved, p.Uploads.Staged(ctx, saved.ID, batchID, saved.Form)
 }
 
 func (p Pages) find(c echo.Context) (upload.Upload, error) {

@@ -18,11 +18,15 @@ import (
 func (p Pages) exportProducts(c echo.Context) error {
 	ctx := c.Request().Context()
 	viewer := ui.ViewerOf(ctx)
+	selection, err := products.ParseSelection(c.QueryParams())
+	if err != nil {
+		return err
+	}
 	format, err := startDownload(c, "products-"+viewer.Now.In(viewer.Zone).Format("2006-01-02-1504"))
 	if err != nil {
 		return err
 	}
-	_, err = p.Exporter.Products(ctx, c.Response(), format, products.ParseFilter(c.QueryParams()))
+	_, err = p.Exporter.Selection(ctx, c.Response(), format, selection)
 	return err
 }
 
@@ -59,12 +63,11 @@ func (p Pages) exportProblems(c echo.Context) error {
 // originOf returns nil for a batch that came from no upload, or from one that is gone.
 func (p Pages) originOf(c echo.Context, batchID int64) (*sheet.Origin, error) {
 	ctx := c.Request().Context()
-	saved, err := p.Uploads.OfBatch(ctx, batchID)
+	saved, err := p.uploadOf(ctx, batchID)
 	if problem.HasCode(err, upload.CodeGone) {
-		_, err = p.Batches.Get(ctx, batchID)
-		return nil, err
+		return nil, nil
 	}
-	if err != nil {
+	if err != nil || saved.BatchID != batchID { // its choices are a later draft's
 		return nil, err
 	}
 	form, err := url.ParseQuery(saved.Form)

@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/url"
@@ -17,7 +18,12 @@ import (
 )
 
 func (p Pages) showUpload(c echo.Context) error {
-	return console.Render(c, views.UploadPage(ui.Form{Values: c.QueryParams()}, p.Batches.MaxRows()))
+	likely, err := p.Importer.LikelyPurpose(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	form := ui.Form{Values: url.Values{"purpose": {cmp.Or(c.QueryParam("purpose"), string(likely))}}}
+	return console.Render(c, views.UploadPage(form, p.Batches.MaxRows()))
 }
 
 func (p Pages) upload(c echo.Context) error {

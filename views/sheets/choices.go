@@ -100,8 +100,8 @@ func (l Look) usesMore(form ui.Form) bool {
 	})
 }
 
-// unplaced keeps the problems that no field on the page shows beside itself.
-func unplaced(form ui.Form) ui.Form {
+// generalProblems keeps the problems that no field on the page shows beside itself.
+func generalProblems(form ui.Form) ui.Form {
 	fields := append(sheet.Options(), "starts_at", "ends_at", "note")
 	form.Problems = slices.DeleteFunc(slices.Clone(form.Problems), func(p *problem.Error) bool {
 		return slices.Contains(fields, p.Field) && !slices.Contains([]string{"purpose", "encoding", "sheet", "header_line", "attribute_column"}, p.Field)
@@ -170,6 +170,9 @@ func (l Look) headerOptions(ctx context.Context) []ui.Option {
 
 // valueRead returns what an item takes from the column of a role.
 func (l Look) valueRead(item batch.Item, row table.Row, role sheet.Role) string {
+	if role == sheet.RoleSKU && item.SKU != "" {
+		return catalog.Excerpt(item.SKU)
+	}
 	if text, ok := item.Set[role.Field()]; ok {
 		return catalog.Excerpt(text)
 	}

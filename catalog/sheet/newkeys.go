@@ -12,17 +12,19 @@ type synonym struct {
 	index int
 }
 
-// adoptNewKeys gives a role to a field that JSON Lines first mention below the
+// assignNewKeys gives a role to a field that JSON Lines first mention below the
 // rows from which the layout was proposed.
-func (f *File) adoptNewKeys() {
-	for keys := f.Table.Keys(); f.keysSeen < len(keys); f.keysSeen++ {
-		f.Names = append(f.Names, keys[f.keysSeen])
-		switch h := readHeader(keys[f.keysSeen]); {
-		case f.choices.Columns[h.role] == None || !slices.Contains(f.choices.Purpose.Roles(), h.role):
+func (f *File) assignNewKeys() {
+	for keys := f.Table.Keys(); f.keysHandled < len(keys); f.keysHandled++ {
+		index, h := f.keysHandled, readHeader(keys[f.keysHandled])
+		f.Names, f.headers = append(f.Names, keys[index]), append(f.headers, h)
+		switch {
+		case f.choices.Columns[h.role] == None || h.role == RoleVersion || !slices.Contains(f.choices.Purpose.Roles(), h.role):
 		case f.has(h.role):
-			f.synonyms = append(f.synonyms, synonym{h.role, f.keysSeen})
+			f.synonyms = append(f.synonyms, synonym{h.role, index})
+		case h.role == RolePrice && h.promotional && f.choices.Purpose != Sale: // never the regular price unasked
 		case h.role != RoleID || f.choices.Purpose == Upsert: // beside a SKU, it may be the supplier's own
-			f.Columns[h.role], f.signs[h.role] = f.keysSeen, h.sign
+			f.Columns[h.role], f.headerSigns[h.role] = index, h.sign
 		}
 	}
 }

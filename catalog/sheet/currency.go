@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"github.com/bojanz/currency"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/internal/problem"
 )
 
 // Sign is a currency's sign, code or name, in capitals: ¥, US$, EUR, 元.
@@ -24,7 +26,7 @@ var currenciesBySign = sync.OnceValue(func() map[Sign][]catalog.Currency {
 	}
 	add := func(code, locale string) {
 		symbol, _ := currency.GetSymbol(code, currency.NewLocale(locale))
-		if sign := toSign(symbol); !slices.Contains(signs[sign], catalog.Currency(code)) {
+		if sign := normalizeSign(symbol); !slices.Contains(signs[sign], catalog.Currency(code)) {
 			signs[sign] = append(signs[sign], catalog.Currency(code))
 		}
 	}
@@ -46,7 +48,7 @@ var currenciesBySign = sync.OnceValue(func() map[Sign][]catalog.Currency {
 const homeLocales = `zh-CN en-AU en-CA en-NZ en-SG en-ZA en-NG en-KE es-MX es-AR es-CL es-CO es-PE es-UY
 	sv-SE da-DK no-NO is-IS pl-PL cs-CZ hu-HU ro-RO tr-TR ru-RU uk-UA kk-KZ th-TH id-ID ms-MY ur-PK bn-BD`
 
-func toSign(text string) Sign {
+func normalizeSign(text string) Sign {
 	return Sign(strings.ToUpper(strings.Trim(text, " .")))
 }
 
@@ -54,12 +56,12 @@ func toSign(text string) Sign {
 // as in "¥12元" and "$5 CAD", if they leave just one currency.
 func combineSigns(before, after string) (sign Sign, ok bool) {
 	if before == "" || after == "" {
-		sign = toSign(before + after)
+		sign = normalizeSign(before + after)
 		return sign, before+after == "" || len(sign.Currencies()) > 0
 	}
 	var shared []catalog.Currency
-	for _, code := range toSign(before).Currencies() {
-		if slices.Contains(toSign(after).Currencies(), code) {
+	for _, code := range normalizeSign(before).Currencies() {
+		if slices.Contains(normalizeSign(after).Currencies(), code) {
 			shared = append(shared, code)
 		}
 	}
@@ -67,4 +69,29 @@ func combineSigns(before, after string) (sign Sign, ok bool) {
 		return "", false
 	}
 	return Sign(shared[0]), true
+}
+
+// onlyCurrency returns the currency that the first sign with one meaning names.
+func onlyCurrency(signs []Sign) (_ catalog.Currency, ok bool) {
+	for _, sign := range signs {
+		if codes := sign.Currencies(); len(codes) == 1 {
+			return codes[0], true
+		}
+	}
+	return "", false
+}
+
+// checkSigns refuses a row whose signs are not those of the product's currency.
+func checkSigns(signs []Sign) func(catalog.Values) *problem.Error {
+	if cmp.Or(signs...) == "" {
+		return nil
+	}
+	return func(product catalog.Values) *problem.Error {
+		for _, sign := range signs {
+			if _, err := (Price{Sign: sign}).In(product.Currency); err != nil {
+				return err.On(string(RolePrice))
+			}
+		}
+		return nil
+	}
 }

@@ -10,31 +10,33 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-// seen finds rows that name one product with different values, however many
+// duplicates finds rows that name one product with different values, however many
 // batches apart. Otherwise the last would win in silence, and every later run
 // would change the product twice. It holds hashes, not rows.
-type seen struct {
+type duplicates struct {
 	seed  maphash.Seed
-	first map[uint64]sighting
+	first map[uint64]occurrence
 }
 
-type sighting struct{ line, values uint32 }
+type occurrence struct{ line, values uint32 }
 
-func newSeen() seen { return seen{seed: maphash.MakeSeed(), first: map[uint64]sighting{}} }
+func newDuplicates() duplicates {
+	return duplicates{seed: maphash.MakeSeed(), first: map[uint64]occurrence{}}
+}
 
-// refuseClashes gives both rows a problem if both are among items, and else the
+// check gives both rows a problem if both are among items, and else the
 // later one, since the earlier is applied by now.
-func (s seen) refuseClashes(items []batch.Item) {
+func (d duplicates) check(items []batch.Item) {
 	for i, item := range items {
 		if item.Problem != nil || (item.ID == 0 && item.SKU == "") {
 			continue
 		}
-		product, now := s.hash(item)
-		first, met := s.first[product]
-		if !met {
-			s.first[product] = now
+		product, current := d.hash(item)
+		first, repeated := d.first[product]
+		if !repeated {
+			d.first[product] = current
 		}
-		if !met || first.values == now.values {
+		if !repeated || first.values == current.values {
 			continue
 		}
 		items[i].Problem = problem.Invalid("duplicate_product", "Lines %s and %s name the same product, with different values.",
@@ -46,10 +48,10 @@ func (s seen) refuseClashes(items []batch.Item) {
 	}
 }
 
-func (s seen) hash(item batch.Item) (product uint64, _ sighting) {
-	sku := maphash.String(s.seed, catalog.SKUKey(item.SKU))
+func (d duplicates) hash(item batch.Item) (product uint64, _ occurrence) {
+	sku := maphash.String(d.seed, catalog.SKUKey(item.SKU))
 	if product = sku; item.ID != 0 {
-		product = maphash.Comparable(s.seed, item.ID)
+		product = maphash.Comparable(d.seed, item.ID)
 	}
 	type entry struct {
 		field catalog.Fields
@@ -57,7 +59,7 @@ func (s seen) hash(item batch.Item) (product uint64, _ sighting) {
 	}
 	values := sku
 	for field, text := range item.Set {
-		values += maphash.Comparable(s.seed, entry{field, text})
+		values += maphash.Comparable(d.seed, entry{field, text})
 	}
-	return product, sighting{line: uint32(item.Line), values: uint32(values)} //nolint:gosec // 32 bits of either are plenty
+	return product, occurrence{line: uint32(item.Line), values: uint32(values)} //nolint:gosec // 32 bits of either are plenty
 }

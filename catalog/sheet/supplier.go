@@ -1,0 +1,67 @@
+package sheet
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/shelflife/shelflife/internal/problem"
+)
+
+// ownNames are headers that only a file made for Shelflife has.
+var ownNames = []string{"campaigntag", "floorprice", "flashsale"}
+
+// commonNames are headers for our fields that a supplier also uses for its own.
+var commonNames = strings.Fields("tag campaign minimumprice minprice 最低价 最低售价")
+
+// proposeVersion tells an export's version column from a supplier's, which
+// might hold the edition of a book.
+func (p proposer) proposeVersion() {
+	index := slices.IndexFunc(p.free, func(h header) bool { return h.role == RoleVersion })
+	if index < 0 || !p.anyCell(index, func(cell string) bool { return positiveNumber(cell) > 0 }) {
+		return
+	}
+	asExported := p.Names[index] == string(RoleVersion) && (slices.Contains(p.Names, string(RoleID)) || slices.Contains(p.Names, string(RoleSKU)))
+	if asExported || p.ours {
+		p.Columns[RoleVersion] = index
+	}
+}
+
+// suppliersOwn are the roles not proposed in a price list, where they hold the
+// supplier's wording, or the state of the supplier's stock.
+var suppliersOwn = []Role{RoleName, RoleDescription, RoleStatus, RoleAttributes}
+
+// leaveOutSuppliersOwn keeps columns that only look like our fields from being
+// proposed. If it cannot tell whether the file is a price list, it asks.
+func (p proposer) leaveOutSuppliersOwn() error {
+	if p.ours {
+		return nil
+	}
+	hasPrice := p.has(RolePrice) || slices.ContainsFunc(p.free, func(h header) bool { return h.priceLike })
+	for index, h := range p.free {
+		// Beside prices or under another spelling, a weight is in grams or pounds.
+		shippingWeight := h.folded == string(RoleWeight) && (hasPrice || slices.ContainsFunc(p.Names, isNotARole))
+		if shippingWeight || (p.choices.Purpose != Upsert && slices.Contains(commonNames, h.folded)) {
+			p.free[index] = header{}
+		}
+	}
+	unknownNumbers := p.where(func(index int) bool {
+		return !p.isRead(index) && p.free[index].role == "" && p.anyCell(index, func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsDigit) })
+	})
+	mayHavePrice := unknownNumbers != nil && p.choices.Columns[RolePrice] != None
+	if p.choices.Purpose == Upsert || (!hasPrice && !mayHavePrice) {
+		return nil
+	}
+	var err error
+	for index, h := range p.free {
+		if !slices.Contains(suppliersOwn, h.role) || p.choices.Columns[h.role] != "" {
+			continue
+		}
+		if p.free[index] = (header{}); !hasPrice {
+			err = problem.Invalid("choose_column", "Choose the column that holds the price, or none if the file has no prices. These have numbers: %s.", p.labels(unknownNumbers)).On(RolePrice.Option())
+		}
+	}
+	return err
+}
+
+func isNotARole(name string) bool { return name != "" && !slices.Contains(everyRole, Role(name)) }
