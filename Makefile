@@ -43,10 +43,11 @@ dist: $(PLATFORMS)
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) shelflife_$(VERSION)_*.tar.gz > SHA256SUMS
 
 $(PLATFORMS): NAME = shelflife_$(VERSION)_$@
+$(PLATFORMS): TARGET = GOOS=$(word 1,$(subst _, ,$@)) GOARCH=$(word 2,$(subst _, ,$@))
 $(PLATFORMS):
-	mkdir -p dist/$(NAME)/licenses
-	GOOS=$(word 1,$(subst _, ,$@)) GOARCH=$(word 2,$(subst _, ,$@)) $(call BUILD,-s -w) -o dist/$(NAME)/shelflife ./cmd/shelflife
+	mkdir -p dist/$(NAME)
+	$(TARGET) $(call BUILD,-s -w) -o dist/$(NAME)/shelflife ./cmd/shelflife
 	cp -R README.md docs monitor/prometheus monitor/grafana dist/$(NAME)
-	cp views/static/vendor/*.LICENSE dist/$(NAME)/licenses
+	$(TARGET) .ci/collect-licenses dist/$(NAME)/licenses
 	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
 	rm -r dist/$(NAME)
