@@ -1,6 +1,8 @@
 package app
 
 import (
+	"github.com/prometheus/client_golang/prometheus"
+
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/detail"
@@ -48,3 +50,11 @@ func (a *App) Watcher() *watch.Watcher { return a.watcher }
 func (a *App) Routes() []web.Route {
 	return append(a.routers.console.Routes(), a.routers.admin.Routes()...)
 }
+
+// Muxes returns the router of each listener.
+func (a *App) Muxes() map[string]*web.Mux {
+	return map[string]*web.Mux{"api": a.routers.apiMux, "console": a.routers.consoleMux}
+}
+
+// Registry returns the instance's metrics.
+func (a *App) Registry() *prometheus.Registry { return a.monitor.metrics.Registry }
