@@ -12,15 +12,19 @@ import (
 )
 
 const (
-	// SubmissionTimeout bounds the handling of a submission, and a repeat's wait for it.
-	SubmissionTimeout = 25 * time.Second
+	// repeatWait is how long after a submission a repeat still waits for its answer.
+	repeatWait = 25 * time.Second
 	// replayFor is how long a repeat gets the first answer, which may show a secret.
 	replayFor   = time.Minute
 	replayEvery = 50 * time.Millisecond
 )
 
-// ErrAlreadySubmitted answers a repeat when the first answer cannot be shown.
-var ErrAlreadySubmitted = errors.New("the form was already submitted")
+var (
+	// ErrAlreadySubmitted answers a repeat when the first answer cannot be shown.
+	ErrAlreadySubmitted = errors.New("the form was already submitted")
+	// ErrNotRecorded means that a submission is the first, and could not be stored.
+	ErrNotRecorded = errors.New("the submission could not be recorded")
+)
 
 // Submission is one sending of a form, on whichever instance it arrives.
 type Submission struct {
@@ -48,13 +52,17 @@ func (s *Store) Submit(ctx context.Context, secret string) (claimed Submission, 
 		switch age := now.Sub(first.At); {
 		case first.SecretHash == "":
 			claimed = Submission{SecretHash: hashSecret(secret), At: now, key: seal.NewKey(secret)}
-			if err := db.Create(&claimed).Error; !errors.Is(err, gorm.ErrDuplicatedKey) {
-				return claimed, "", err
+			err := db.Create(&claimed).Error
+			if err == nil {
+				return claimed, "", nil
+			}
+			if !errors.Is(err, gorm.ErrDuplicatedKey) {
+				return claimed, "", errors.Join(ErrNotRecorded, err)
 			}
 		case first.Answer != "" && age < replayFor:
 			replay, err = seal.NewKey(secret).Open(first.Answer)
 			return claimed, replay, err
-		case age > SubmissionTimeout: // too late, or its instance died at work
+		case age > repeatWait: // too late, or the first is slow or its instance died
 			return claimed, "", ErrAlreadySubmitted
 		}
 		if err := loop.Sleep(ctx, replayEvery); err != nil {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/shelflife/shelflife/views/ui"
 	"github.com/shelflife/shelflife/web"
 )
+
+// onceTimeout is long, since a form may stage the largest batch.
+const onceTimeout = 10 * time.Minute
 
 // once makes a form that has ui.Once take effect once. A reload or a second
 // click gets the first answer. Other values in the form make a new submission.
@@ -25,12 +29,15 @@ func (r *Router) once(handler echo.HandlerFunc) echo.HandlerFunc {
 			return handler(c)
 		}
 		// A second click cancels the first request, which must still finish.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(request.Context()), access.SubmissionTimeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(request.Context()), onceTimeout)
 		defer cancel()
 		claimed, replay, err := store.Submit(ctx, strings.Join([]string{Session(c), request.URL.Path, request.Form.Encode()}, "\n"))
 		switch {
 		case errors.Is(err, access.ErrAlreadySubmitted):
 			return Done(c, r.pageOf(c), i18n.Say("That form had already been sent, so it was not sent again. This is how things stand now."))
+		case errors.Is(err, access.ErrNotRecorded):
+			// The database takes no writes. The handler can say so and keep what was typed.
+			return handler(c)
 		case err != nil:
 			return err
 		case replay != "":

@@ -112,6 +112,16 @@ func TestAFormThatIsNewOrWasRefusedIsNoRepeat(t *testing.T) {
 	instance.Visitor().PostForm("/sign-in", url.Values{"name": {"pricing"}, "password": {shownSecret(second)}}).Want(http.StatusSeeOther)
 }
 
+func TestAFormThatCannotBeRecordedStillGetsItsOwnAnswer(t *testing.T) {
+	t.Parallel()
+	instance := apptest.Embedded(t).Start()
+	admin := instance.Staff(access.Admin)
+	testserver.Must(t, instance.DB().Exec(
+		"CREATE TRIGGER refuse BEFORE INSERT ON shelflife_submissions BEGIN SELECT RAISE(FAIL, 'no writes'); END").Error)
+	form := onceForm(t, admin.Get("/tokens"), "/tokens", url.Values{"name": {"typed?"}, "role": {"editor"}})
+	admin.PostForm("/tokens", form).Want(http.StatusUnprocessableEntity, "typed?")
+}
+
 // An action that answers with a page leaves its address in the browser.
 func TestTheAddressOfEveryActionLeadsToAPage(t *testing.T) {
 	t.Parallel()
