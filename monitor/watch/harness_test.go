@@ -81,6 +81,11 @@ type harness struct {
 // startWatcher returns at once; watching waits until the watcher sees.
 func startWatcher(t testing.TB, url string, adjust ...func(*watch.Config)) *harness {
 	t.Helper()
+	return startWithPrefixes(t, url, nil, adjust...)
+}
+
+func startWithPrefixes(t testing.TB, url string, more []string, adjust ...func(*watch.Config)) *harness {
+	t.Helper()
 	options, err := redisconn.Parse(url)
 	testserver.Must(t, err)
 	config := watch.Config{Redis: options, Prefix: prefix, MinTTL: time.Second, ProbeInterval: 50 * time.Millisecond}
@@ -88,7 +93,7 @@ func startWatcher(t testing.TB, url string, adjust ...func(*watch.Config)) *harn
 		change(&config)
 	}
 
-	r := &harness{Watcher: watch.New(config)}
+	r := &harness{Watcher: watch.NewWithPrefixes(config, more...)}
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { r.Run(ctx, r.record) })

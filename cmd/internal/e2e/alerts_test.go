@@ -53,9 +53,15 @@ func redisClientNamed(t testing.TB, address, name string) *redis.Client {
 // addSlack sets up a channel as an admin would, and returns its receiver.
 func addSlack(t testing.TB, instance *apptest.Instance) *notifytest.Receiver {
 	t.Helper()
+	return addSlackFor(t, instance, "On call", "")
+}
+
+// addSlackFor is addSlack for a channel that is limited to prefixes.
+func addSlackFor(t testing.TB, instance *apptest.Instance, name, prefixes string) *notifytest.Receiver {
+	t.Helper()
 	receiver := notifytest.StartHTTP(t, notify.Slack)
 	instance.Staff(access.Admin).PostForm("/channels", url.Values{
-		"kind": {"slack"}, "name": {"On call"}, "url": {receiver.Target.URL}, "min_severity": {"warning"}, "lang": {"en"},
+		"kind": {"slack"}, "name": {name}, "prefixes": {prefixes}, "url": {receiver.Target.URL}, "min_severity": {"warning"}, "lang": {"en"},
 	}).Want(http.StatusSeeOther)
 	return receiver
 }
@@ -90,12 +96,7 @@ func TestTenThousandDeletesReachThePersonOnCallOnce(t *testing.T) {
 	api.Get("/admin/v1/incidents").Want(http.StatusOK, `{"items":[]}`)
 	api.Get("/admin/v1/incidents?kind=deletes").Want(http.StatusBadRequest, "bad_kind")
 
-	const burst = `for id = 1, 10000 do
-		local key = ARGV[1] .. id .. ":v1"
-		redis.call("SETEX", key, 180, "entry")
-		redis.call("DEL", key)
-	end return 0`
-	testserver.Must(t, site.Redis.Client.Eval(t.Context(), burst, nil, apptest.KeyPrefix).Err())
+	deleteKeys(t, site, apptest.KeyPrefix, 1, 10_000)
 	id := awaitIncident(t, api, "kind=delete", func(s incident.Summary) bool { return s.Count >= 10_000 })[0].ID
 	receiver.Await(t, 1)
 	testserver.Eventually(t, "both instances to have counted", func() bool {

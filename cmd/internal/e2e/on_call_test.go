@@ -1,0 +1,100 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/shelflife/shelflife/cmd/internal/apptest"
+	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/testkit/notifytest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
+	"github.com/shelflife/shelflife/monitor/incident"
+)
+
+// deleteKeys writes and deletes the keys of ids first to last, in one script.
+func deleteKeys(t testing.TB, site *apptest.Site, prefix string, first, last int) {
+	t.Helper()
+	const script = `for id = tonumber(ARGV[2]), tonumber(ARGV[3]) do
+		local key = ARGV[1] .. id .. ":v1"
+		redis.call("SETEX", key, 180, "entry")
+		redis.call("DEL", key)
+	end return 0`
+	testserver.Must(t, site.Redis.Client.Eval(t.Context(), script, nil, prefix, first, last).Err())
+}
+
+func awaitMessage(t testing.TB, receiver *notifytest.Receiver, part string) (found notifytest.Message) {
+	t.Helper()
+	testserver.Eventually(t, "a message with "+part, func() bool {
+		messages := receiver.Messages()
+		i := slices.IndexFunc(messages, func(m notifytest.Message) bool { return strings.Contains(m.Text, part) })
+		if i >= 0 {
+			found = messages[i]
+		}
+		return i >= 0
+	})
+	return found
+}
+
+func TestARedisOutageIsCriticalAndHasItsOwnRecord(t *testing.T) {
+	t.Parallel()
+	for name, start := range map[string]func(*testing.T, *apptest.Site) *apptest.Instance{
+		"alone":           func(t *testing.T, site *apptest.Site) *apptest.Instance { return startWatched(t, site) },
+		"with no watcher": func(_ *testing.T, site *apptest.Site) *apptest.Instance { return site.Start("--no-watch") },
+		"while notifications are off": func(t *testing.T, site *apptest.Site) *apptest.Instance {
+			instance := startWatched(t, site)
+			testserver.Must(t, site.Redis.Client.ConfigSet(t.Context(), "notify-keyspace-events", "").Err())
+			awaitIncident(t, instance.Machine(access.Viewer), "kind=blind", func(incident.Summary) bool { return true })
+			return instance
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := quickly(apptest.Production(t))
+			instance := start(t, site)
+			staff := instance.Staff(access.Viewer)
+			receivers := []*notifytest.Receiver{addSlack(t, instance), addSlackFor(t, instance, "Sessions", "session:")}
+
+			site.Redis.Kill()
+			for _, receiver := range receivers {
+				wantMessage(t, awaitMessage(t, receiver, "Redis is down"), "[Critical]", "Effect on customers: Reads go to the database")
+			}
+			banner := staff.Get("/alerts").Want(http.StatusOK, "The cache (Redis) is down", "You can still change prices")
+			if strings.Contains(banner.Body, `data-kind="blind"`) {
+				t.Errorf("the banner also blames the watcher:\n%s", banner.Body)
+			}
+
+			site.Redis.Restart(t)
+			wantMessage(t, awaitMessage(t, receivers[0], "Redis was down"), "[Recovered]")
+			found := awaitIncident(t, instance.Machine(access.Viewer), "kind=unavailable&state=resolved", func(incident.Summary) bool { return true })
+			if len(found) != 1 || found[0].Scope != incident.ScopeRedis {
+				t.Errorf("the API lists %+v", found)
+			}
+			staff.Get(fmt.Sprint("/incidents/", found[0].ID)).Want(http.StatusOK, "Redis was down", "Reads went to the database")
+		})
+	}
+}
+
+func TestAnAcknowledgedIncidentThatGrowsMuchLargerNeedsAttentionAgain(t *testing.T) {
+	t.Parallel()
+	site := quickly(apptest.Production(t))
+	instance := startWatched(t, site)
+	receiver, api, staff := addSlack(t, instance), instance.Machine(access.Viewer), instance.Staff(access.Editor)
+
+	deleteKeys(t, site, apptest.KeyPrefix, 1, 1)
+	awaitMessage(t, receiver, "1 cache entry was deleted")
+	staff.PostForm("/incidents/1/acknowledge", nil).Want(http.StatusSeeOther)
+	deleteKeys(t, site, apptest.KeyPrefix, 2, 3)
+	awaitIncident(t, api, "state=acknowledged", func(s incident.Summary) bool { return s.Count == 3 })
+
+	deleteKeys(t, site, apptest.KeyPrefix, 4, 1003)
+	awaitIncident(t, api, "state=open", func(s incident.Summary) bool { return s.Count == 1003 })
+	wantMessage(t, receiver.Await(t, 2)[1], "[Much larger now]", "cache entries were deleted early")
+	staff.Get("/incidents?state=open").Want(http.StatusOK, "1,003 cache entries", "Much larger since editor acknowledged it")
+
+	staff.PostForm("/incidents/1/acknowledge", nil).Want(http.StatusSeeOther)
+	deleteKeys(t, site, apptest.KeyPrefix, 1, 100)
+	awaitIncident(t, api, "state=acknowledged", func(s incident.Summary) bool { return s.Count == 1103 })
+}
