@@ -86,8 +86,8 @@ func (i Incident) Unseen() bool {
 type tally struct {
 	Count int64     `json:"count"`
 	At    time.Time `json:"at"`
-	// Firing is set while the instance sees the condition.
-	Firing bool `json:"holds,omitempty"`
+	// Holds is set while the instance sees the condition.
+	Holds bool `json:"holds,omitempty"`
 	// Seq is the last observation merged, and SeqCount its count at the time. If a
 	// commit times out but succeeds, the observation comes again, perhaps larger.
 	Seq      int64 `json:"seq"`
@@ -128,7 +128,7 @@ func (i *Incident) merge(o observation, from instance) {
 	if o.seq == own.Seq {
 		added -= own.SeqCount
 	}
-	own = tally{Count: own.Count + added, At: o.last, Firing: o.firing, Seq: o.seq, SeqCount: o.count}
+	own = tally{Count: own.Count + added, At: o.last, Holds: o.firing, Seq: o.seq, SeqCount: o.count}
 	maps.DeleteFunc(i.Witnesses, func(_ string, t tally) bool { return o.last.Sub(t.At) > time.Hour })
 	i.Witnesses[from.id] = own
 
@@ -188,7 +188,7 @@ func (i *Incident) endsAt() time.Time {
 		end = i.HealsBy
 	}
 	for _, seen := range i.Witnesses {
-		if expiry := seen.At.Add(heartbeatTimeout); seen.Firing && expiry.After(end) {
+		if expiry := seen.At.Add(heartbeatTimeout); seen.Holds && expiry.After(end) {
 			end = expiry
 		}
 	}

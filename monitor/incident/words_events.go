@@ -120,15 +120,15 @@ func describeOtherTeams(kind Kind) description {
 	}
 	switch kind {
 	case Delete:
-		d.open.headline = "%d keys under %s were deleted early"
+		d.open.headline = "%d keys under “%s” were deleted early"
 	case Eviction:
-		d.open.headline = "Redis evicted %d keys under %s to free memory"
+		d.open.headline = "Redis evicted %d keys under “%s” to free memory"
 		d.open.steps, d.resolved.steps = []i18n.Text{stepAddMemory}, []i18n.Text{stepAddMemory}
 	case Blocked:
 		d = describeEvents(Blocked)
-		d.open.headline, d.open.steps = "Redis refused %d attempts to change keys under %s", []i18n.Text{stepDropCall}
+		d.open.headline, d.open.steps = "Redis refused %d attempts to change keys under “%s”", []i18n.Text{stepDropCall}
 	default:
-		d.open.headline = "%d keys under %s were tampered with"
+		d.open.headline = "%d keys under “%s” were tampered with"
 	}
 	return d
 }

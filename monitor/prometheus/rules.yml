@@ -77,3 +77,12 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps waiting for database connections."
           description: Look for slow queries before raising --db-conns.
+
+      - alert: ShelflifeBackgroundWorkFailing
+        # These loops all run at least every five seconds.
+        expr: time() - shelflife_loop_last_success_timestamp_seconds{loop=~"publish|settings_sync|incidents|database_clock"} > 120
+        for: 3m
+        labels: { severity: warning }
+        annotations:
+          summary: The loop {{ $labels.loop }} on {{ $labels.instance }} has not succeeded for minutes.
+          description: Search that instance's log for "background work is failing", which gives the error.

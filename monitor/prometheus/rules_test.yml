@@ -138,3 +138,20 @@ tests:
             exp_annotations:
               summary: "a keeps waiting for database connections."
               description: Look for slow queries before raising --db-conns.
+
+  - name: the publisher stops succeeding, while pruning is only rare
+    interval: 1m
+    input_series:
+      - series: 'shelflife_loop_last_success_timestamp_seconds{instance="a",loop="publish"}'
+        values: 0+60x10 600x10
+      - series: 'shelflife_loop_last_success_timestamp_seconds{instance="a",loop="prune_incidents"}'
+        values: 0x20
+    alert_rule_test:
+      - { eval_time: 12m, alertname: ShelflifeBackgroundWorkFailing, exp_alerts: [] }
+      - eval_time: 17m
+        alertname: ShelflifeBackgroundWorkFailing
+        exp_alerts:
+          - exp_labels: { instance: a, loop: publish, severity: warning }
+            exp_annotations:
+              summary: The loop publish on a has not succeeded for minutes.
+              description: Search that instance's log for "background work is failing", which gives the error.

@@ -112,8 +112,13 @@ func TestTenThousandDeletesReachThePersonOnCallOnce(t *testing.T) {
 	path := fmt.Sprint("/incidents/", id)
 	first.Staff(access.Viewer).PostForm(path+"/resolve", nil).Want(http.StatusForbidden)
 	first.Staff(access.Editor).PostForm(path+"/resolve", nil).Want(http.StatusSeeOther)
-	messages := receiver.Await(t, 2)
-	if !strings.HasPrefix(messages[0].Text, "[Critical] Shelflife shop-eu:") || !strings.HasPrefix(messages[1].Text, "[Recovered] Shelflife shop-eu: 10,000 ") {
+	awaitMessage(t, receiver, "[Recovered]")
+	messages := receiver.Messages()
+	if !strings.Contains(messages[0].Text, "10,000") { // a slow machine was still counting, so an update was due
+		messages = slices.DeleteFunc(messages, func(m notifytest.Message) bool { return strings.HasPrefix(m.Text, "[Much larger now]") })
+	}
+	if len(messages) != 2 || !strings.HasPrefix(messages[0].Text, "[Critical] Shelflife shop-eu:") ||
+		!strings.HasPrefix(messages[1].Text, "[Recovered] Shelflife shop-eu: 10,000 ") {
 		t.Errorf("the channel got %+v", messages)
 	}
 	found := awaitIncident(t, api, "kind=delete", func(s incident.Summary) bool { return s.State == incident.Resolved })

@@ -56,9 +56,10 @@ func TestADeleteAlertsOpenPagesOfEveryInstance(t *testing.T) {
 		return strings.Contains(b.Text("#callers tbody tr"), "Known")
 	})
 	b.See("#callers tbody tr", "price-job")
-	for _, tab := range []*apptest.Browser{a, b} {
-		tab.See(deleteAlert, "Caller (known): price-job")
+	if banner := b.Text(deleteAlert); !strings.Contains(banner, "Caller (known): price-job") {
+		t.Errorf("the page names the caller, and the banner says %q", banner)
 	}
+	a.See(deleteAlert, "Caller (known): price-job")
 	b.Screenshot("incident-traced")
 }
 

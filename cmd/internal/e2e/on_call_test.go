@@ -3,9 +3,11 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
 	"github.com/shelflife/shelflife/internal/access"
@@ -97,4 +99,27 @@ func TestAnAcknowledgedIncidentThatGrowsMuchLargerNeedsAttentionAgain(t *testing
 	staff.PostForm("/incidents/1/acknowledge", nil).Want(http.StatusSeeOther)
 	deleteKeys(t, site, apptest.KeyPrefix, 1, 100)
 	awaitIncident(t, api, "state=acknowledged", func(s incident.Summary) bool { return s.Count == 1103 })
+}
+
+func TestTheBannerIsNeverBehindAnIncidentsPage(t *testing.T) {
+	t.Parallel()
+	site := apptest.Production(t)
+	tracing := startWatched(t, site)
+	site.AlertTick = time.Hour // the next instance reads incidents only when a page asks
+	staff, api := site.Start("--no-watch").Staff(access.Viewer), tracing.Machine(access.Viewer)
+	rogue := redisClientNamed(t, site.Redis.URL(), "price-job")
+	deleteUntil := func(known bool) {
+		testserver.Eventually(t, "a caller", func() bool {
+			testserver.Must(t, site.Redis.Client.SetEx(t.Context(), entryKey(1), "entry", time.Minute).Err())
+			testserver.Must(t, rogue.Del(t.Context(), entryKey(1)).Err())
+			found := awaitIncident(t, api, "kind=delete", func(incident.Summary) bool { return true })[0]
+			return found.Caller != nil && found.Caller.Known == known
+		})
+	}
+
+	deleteUntil(false)
+	staff.Get("/incidents/1").Want(http.StatusOK, "Suspect (not certain): price-job")
+	tracing.Staff(access.Admin).PostForm("/incidents/1/trace", url.Values{"duration": {"1m"}}).Want(http.StatusSeeOther)
+	deleteUntil(true)
+	staff.Get("/incidents/1").Want(http.StatusOK, "Caller (known): price-job")
 }

@@ -49,13 +49,13 @@ func TestEachPrefixHasItsOwnIncidentsAndChannels(t *testing.T) {
 		t.Errorf("%d incidents\n%s", len(found), diff)
 	}
 	wantMessage(t, awaitMessage(t, all, "1 cache entry was deleted"), "[Critical]", "Key prefix: "+apptest.KeyPrefix)
-	awaitMessage(t, all, "keys under cart,eu: were deleted")
+	awaitMessage(t, all, "keys under “cart,eu:” were deleted")
 
 	// A flush takes every team's keys. Messages go oldest first, so any that was
 	// wrongly routed here has come before it.
 	testserver.Must(t, site.Redis.Client.FlushDB(t.Context()).Err())
 	messages := sessions.Await(t, 2)
-	wantMessage(t, messages[0], "[Critical]", "under session:", "Key prefix: session:")
+	wantMessage(t, messages[0], "[Critical]", "under “session:”", "Key prefix: session:")
 	wantMessage(t, messages[1], "[Critical]", "The cache was emptied")
 }
 
@@ -115,7 +115,7 @@ func TestTheConsoleShowsOtherTeamsKeys(t *testing.T) {
 	b.See("tbody", `cart,eu:<b>7</b>\xff`)
 
 	b.Follow(deleteAlert + " a")
-	b.See("h1", "2 keys under session: were deleted early")
+	b.See("h1", "2 keys under “session:” were deleted early")
 	b.See("#incident", "session:11:v1")
 	b.Inspect("incident-other-team")
 	instance.Staff(access.Viewer).Get("/cache/watched?prefix=team:").Want(http.StatusBadRequest)

@@ -3,9 +3,11 @@ package incidents
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"time"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/monitor/incident"
@@ -45,8 +47,14 @@ func (p Pages) showDetail(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if console.IsFragment(c) && c.QueryParam("v") == detail.Version() {
+		return c.NoContent(http.StatusNoContent)
+	}
+	// The banner comes from memory, which may be behind what was just read. It
+	// must not name a suspect above a page that names the caller.
+	p.Desk.Refresh(ctx)
 	if console.IsFragment(c) {
-		return renderIfChanged(c, detail.Version(), detail.Live(reads))
+		return console.Render(c, templ.Join(detail.Live(reads), p.banner().Update()))
 	}
 	return console.Render(c, detail.Page(reads))
 }
