@@ -131,7 +131,11 @@ func TestAVersionThatNoBatchMadeIsNotTrusted(t *testing.T) {
 	s.sql("weight = weight + 1, version = version + 1 WHERE id = 1")
 	file[1].Version = 7
 	s.wantRows(s.stage(ada, exported(file[0], nil), exported(file[1], catalog.Patch{catalog.FieldWeight: "99"})),
-		"conflict stale_version", "conflict stale_version")
+		"conflict stale_version", "invalid version_unknown")
+
+	file[1].Version = 1
+	foreign := exported(file[1], catalog.Patch{catalog.FieldSKU: "theirs", catalog.FieldName: "Another shop's"})
+	s.wantRows(s.stage(batch.Spec{Actor: "ada", Source: batch.FromFile}, foreign), "invalid id_taken")
 }
 
 func TestSKUsThatDifferInCaseBeyondASCIIAreOne(t *testing.T) {

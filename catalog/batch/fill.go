@@ -83,8 +83,8 @@ func (st *stager) checkMatch(item Item, product catalog.Listing, found bool) err
 
 // replacesProduct spots a file with another system's ids, whose rows would
 // overwrite whichever products have the same ids here.
-func (st *stager) replacesProduct(row *Row) bool {
-	return st.spec.Source == FromFile && st.spec.Mode == Upsert &&
+func (st *stager) replacesProduct(row *Row, item Item) bool {
+	return st.spec.Source == FromFile && (st.spec.Mode == Upsert || item.Base != 0) &&
 		catalog.SKUKey(row.New.SKU) != catalog.SKUKey(row.Old.SKU) && row.New.Name != row.Old.Name
 }
 
@@ -121,13 +121,13 @@ func (st *stager) fillEdit(row *Row, item Item, product catalog.Listing) error {
 	if err != nil {
 		return err
 	}
-	if err := st.fillChange(row, item, product, e); err != nil {
-		return err
-	}
-	if st.replacesProduct(row) {
+	switch err = st.fillChange(row, item, product, e); {
+	case st.replacesProduct(row, item):
 		return problem.Invalid("id_taken", "The id %s belongs to %s, which has another SKU and another name. If the file's ids are not this shop's, do not import that column.", number(product.ID), product.SKU).On("id")
+	case item.Base > product.Version && row.Fields != 0:
+		return problem.Invalid("version_unknown", "This product has never had version %s. If the file is not this shop's export, do not import its version column.", number(item.Base)).On("version")
 	}
-	return nil
+	return err
 }
 
 // fillChange lays an edit over the product, which is in row.Old.

@@ -46,5 +46,7 @@ func TestAdvisoryGuardsBindOnlyWhenAskedTo(t *testing.T) {
 		if refusal, _ := errors.AsType[*batch.Refusal](err); refusal == nil || refusal.Count != 1 || refusal.Rows[0].ProductID != 1 {
 			t.Errorf("beside a binding guard: %v", err)
 		}
+		s.settings.StrictGuards = true
+		s.refusedWith(batch.CodeConfirm)(s.Submit(t.Context(), ada, batch.Options{}, price("B", "8")))
 	})
 }

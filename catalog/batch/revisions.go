@@ -101,8 +101,12 @@ func (s *Store) revisionsByProduct(ctx context.Context, where string, args ...an
 func (s *Store) findRevisions(ctx context.Context, limit int, where string, args ...any) ([]Revision, error) {
 	db := s.db.WithContext(ctx)
 	var rows []Row
-	// CROSS JOIN makes SQLite start from the rows' index.
-	err := db.Table("shelflife_batch_rows r").Select("r.*").Joins("CROSS JOIN shelflife_batches b ON b.id = r.batch_id").
+	// Starting from the batches, which are few, would read every row that they have.
+	join := "FORCE INDEX (by_product) STRAIGHT_JOIN"
+	if s.db.IsSQLite() {
+		join = "CROSS JOIN"
+	}
+	err := db.Table("shelflife_batch_rows r").Select("r.*").Joins(join+" shelflife_batches b ON b.id = r.batch_id").
 		Where("r.outcome IN ? AND b.state IN ?", Effective(), []State{Applied, Visible}).Where(where, args...).
 		Order("r.version DESC").Limit(limit).Find(&rows).Error
 	if err != nil || len(rows) == 0 {

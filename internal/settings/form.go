@@ -25,6 +25,7 @@ func (s Settings) Form() Form {
 		FieldPublishPace:   strconv.Itoa(s.PublishPace),
 		FieldPublishPolicy: string(s.PublishPolicy),
 		FieldGuardPercent:  strconv.Itoa(s.GuardPercent),
+		FieldStrictGuards:  strconv.FormatBool(s.StrictGuards),
 		FieldTimeZone:      s.TimeZone,
 	}
 }
@@ -64,6 +65,7 @@ func (f Form) Parse(cache Cache) (Settings, error) {
 		PublishPace:   number(FieldPublishPace),
 		PublishPolicy: PublishPolicy(text(FieldPublishPolicy)),
 		GuardPercent:  number(FieldGuardPercent),
+		StrictGuards:  text(FieldStrictGuards) == "true",
 		TimeZone:      text(FieldTimeZone),
 	}
 	if len(errs) > 0 {

@@ -21,6 +21,9 @@ type Settings struct {
 	PublishPolicy PublishPolicy `json:"publish_policy"`
 	// GuardPercent is the largest price change that needs no confirmation.
 	GuardPercent int `json:"guard_percent"`
+	// StrictGuards makes the advisory guards need confirmation in the API and the
+	// command too, as they always do in the console.
+	StrictGuards bool `json:"strict_guards"`
 	// TimeZone is the shop's zone, by its IANA name.
 	TimeZone string `json:"time_zone"`
 
@@ -72,6 +75,7 @@ const (
 	FieldPublishPace   = "publish-pace"
 	FieldPublishPolicy = "publish-policy"
 	FieldGuardPercent  = "guard-percent"
+	FieldStrictGuards  = "strict-guards"
 	FieldTimeZone      = "time-zone"
 )
 

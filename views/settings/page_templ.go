@@ -357,6 +357,12 @@ func shop(form ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = form.Select(ui.Field{Name: settings.FieldStrictGuards, Label: ui.T(ctx, "Doubtful sales from the API or the command"), Hint: ui.T(ctx, "Above the regular price, starting in the past, or of a withdrawn product. The console always asks.")},
+				ui.Option{Value: "false", Label: ui.T(ctx, "Apply with a warning")},
+				ui.Option{Value: "true", Label: ui.T(ctx, "Refuse unless confirmed")}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = form.Input(ui.Field{Name: settings.FieldTimeZone, Label: ui.T(ctx, "Time zone"), Hint: ui.T(ctx, "For sales, and for every time that the console shows."), Attrs: templ.Attributes{"list": "zones", "autocomplete": "off"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -373,7 +379,7 @@ func shop(form ui.Form) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(zone).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/settings/page.templ`, Line: 97, Col: 25}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/settings/page.templ`, Line: 100, Col: 25}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 				if templ_7745c5c3_Err != nil {

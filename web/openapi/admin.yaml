@@ -273,6 +273,7 @@ components:
         id: {$ref: "#/components/schemas/ID"}
         new_sku: {type: string, maxLength: 64}
         version: {type: integer, format: int64, description: The version that the product must still have.}
+        base_version: {type: integer, format: int64, description: "The version that was read. Only fields that differ from it are written, and only a later change to one of them is a conflict."}
     NewBatch:
       type: object
       required: [items]
@@ -294,7 +295,8 @@ components:
         visible: {type: integer}
         visible_by: {type: string, format: date-time, nullable: true, description: Null until the batch is applied.}
         kind: {type: string, enum: [edit, sale, sale_change, sale_end]}
-        actor: {type: string}
+        actor: {type: string, description: The author.}
+        applied_by: {type: string, description: "Who applied the batch, if not its author."}
         note: {type: string}
         publish_now: {type: boolean}
         counts:
@@ -304,12 +306,14 @@ components:
         progress: {type: integer, description: "Rows done so far, while applying."}
         undo_of: {$ref: "#/components/schemas/ID"}
         undone_by: {$ref: "#/components/schemas/ID"}
+        standing: {type: string, enum: [undone, partly_undone, in_force_again], description: Absent until the batch has had an undo.}
         sale_id: {$ref: "#/components/schemas/ID"}
         starts_at: {$ref: "#/components/schemas/Time"}
         ends_at: {$ref: "#/components/schemas/Time"}
         applied_at: {$ref: "#/components/schemas/Time"}
         failure: {$ref: "#/components/schemas/Fault"}
         errors: {$ref: "#/components/schemas/Faults"}
+        warnings: {$ref: "#/components/schemas/Faults"}
         unread_columns: {type: array, items: {type: string}, description: "An import's columns that were not read."}
         unread_sheets: {type: array, items: {type: string}, description: "An imported workbook's other sheets."}
     Preview:
@@ -319,7 +323,6 @@ components:
         <<: *batch
         dry_run: {type: boolean}
         would_apply: {type: boolean}
-        warnings: {$ref: "#/components/schemas/Faults"}
         rows: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Row"}}
     Row:
       type: object

@@ -22,6 +22,7 @@ type SettingsFlags struct {
 	PublishPace   int            `default:"500" help:"How many entries a second publish now may refresh."`
 	PublishPolicy string         `default:"on-request" help:"When edits are published at once: on-request, default or never."`
 	GuardPercent  int            `default:"50" help:"The largest price change that needs no confirmation."`
+	StrictGuards  bool           `help:"Make the API and the import command ask for confirmation of a sale above the regular price, in the past or of a withdrawn product, instead of only warning."`
 	TimeZone      string         `default:"UTC" help:"The shop's time zone, such as Asia/Shanghai."`
 
 	DriftSample int `default:"50" group:"Watcher" help:"How many entries a second are checked against the database, in one query. 0 switches the drift audit off."`
@@ -46,7 +47,7 @@ func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
 	}
 	s.MissingTTL, s.LocalLag, s.RefreshAhead = f.MissingTTL, f.LocalLag, f.RefreshAhead
 	s.PublishPace, s.PublishPolicy = f.PublishPace, settings.PublishPolicy(f.PublishPolicy)
-	s.GuardPercent, s.TimeZone = f.GuardPercent, f.TimeZone
+	s.GuardPercent, s.StrictGuards, s.TimeZone = f.GuardPercent, f.StrictGuards, f.TimeZone
 
 	var refusals []error
 	for _, refusal := range problem.All(s.Validate(detail.Settings())) {

@@ -157,3 +157,24 @@ func TestTheAdminAPINamesFieldAndCause(t *testing.T) {
 	}
 	erp.Get("/admin/v1/products/1").Want(http.StatusOK, `"version":1`)
 }
+
+func TestTheAPIMergesEditsAndWarnsOfDoubtfulSales(t *testing.T) {
+	t.Parallel()
+	erp := apptest.Embedded(t).Start().Machine(access.Editor)
+	erp.PostJSON("/admin/v1/products", `{"id": 1, "sku": "ЧАЙ-1", "name": "Tea", "price": "10", "currency": "BGN"}`).Want(http.StatusCreated)
+	cut := postForBatch(erp, "/admin/v1/batches", `{"items": [{"sku": "чай-1", "price": "9"}]}`)
+
+	erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 1, "version": 1, "weight": 5}]}`).Want(http.StatusConflict, `"code":"stale_version","field":"version"`)
+	erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 1, "base_version": 1, "price": "11"}]}`).Want(http.StatusConflict, `"field":"price"`, "changed this to “9.00”")
+	postForBatch(erp, "/admin/v1/batches", `{"items": [{"id": 1, "base_version": 1, "price": "10", "weight": 5}]}`)
+	erp.Get("/admin/v1/prices?skus=Чай-1,чай-1").Want(http.StatusOK, `"price":"9.00"`, `"version":3}],"missing":[]`)
+
+	postForBatch(erp, cut.path()+"/undo", "")
+	erp.Get(cut.path()).Want(http.StatusOK, `"standing":"undone"`)
+
+	sale := fmt.Sprintf(`{"items": [{"id": 1, "price": "12"}], "ends_at": %q}`, time.Now().Add(time.Hour).Format(time.RFC3339))
+	erp.PostJSON("/admin/v1/batches", sale).Want(http.StatusCreated, `"warnings":[`, "above the regular price")
+	strict := apptest.Embedded(t).Start("--strict-guards").Machine(access.Editor)
+	strict.PostJSON("/admin/v1/products", `{"id": 1, "sku": "A", "name": "Tea", "price": "10", "currency": "CNY"}`).Want(http.StatusCreated)
+	strict.PostJSON("/admin/v1/batches", sale).Want(http.StatusUnprocessableEntity, "confirmation_required")
+}
