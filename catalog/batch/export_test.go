@@ -10,7 +10,7 @@ import (
 // ApplyChunk is how many rows are applied between reports of progress.
 const ApplyChunk = applyChunk
 
-// Sweep gives up on every batch in hand, as Run would after staleAfter of silence.
+// Sweep fails every batch that is being staged or applied, as Run would after staleAfter.
 func (s *Store) Sweep(ctx context.Context) error { return s.failStale(ctx, s.db.Now().Add(time.Hour)) }
 
 // Reprice applies the rule to one price.
