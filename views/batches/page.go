@@ -18,6 +18,8 @@ type Page struct {
 	change.Paging
 	Terms change.Terms
 	Shown []batch.Row
+	// GuardCounts are those of a draft.
+	GuardCounts batch.GuardCounts
 }
 
 // Tab is one view of a batch. All but the first of an applied batch list rows.
@@ -78,13 +80,34 @@ func (p Page) tooLate(ctx context.Context) bool {
 	return p.StartsAt != nil && p.StartsAt.Before(ui.ViewerOf(ctx).Now.Add(p.Terms.Wait))
 }
 
+// startsTooSoon reports whether some customers would get a sale's prices late,
+// unless the draft is published now.
+func (p Page) startsTooSoon(ctx context.Context) bool {
+	return p.tooLate(ctx) && (p.Kind == batch.SalePlan || p.StartsAt.After(ui.ViewerOf(ctx).Now))
+}
+
 // publishesNow is whether to preselect publish now. Whoever undoes a mistake or
 // ends a running sale is in a hurry.
 func (p Page) publishesNow(ctx context.Context, form ui.Form) bool {
 	if form.Values != nil {
 		return form.Values.Has("publish_now")
 	}
-	return p.Terms.Policy.ByDefault() || p.UndoOf != 0 || (p.Kind == batch.SaleEnd && p.tooLate(ctx))
+	return p.Terms.Policy.ByDefault() || p.UndoOf != 0 || p.startsTooSoon(ctx) || (p.Kind == batch.SaleEnd && p.tooLate(ctx))
+}
+
+// editsName is the name under which the author's tab keeps the edits that the
+// draft was made from, if it keeps any.
+func (p Page) editsName() string {
+	switch {
+	case p.UndoOf != 0:
+		return ""
+	case p.Source == batch.FromGrid:
+		return change.GridEdits
+	case p.Kind == batch.SaleChange:
+		return change.SaleURL(p.SaleID)
+	default:
+		return ""
+	}
 }
 
 // outdated reports whether a draft that ends a sale no longer covers all of it.
@@ -118,6 +141,16 @@ var states = map[batch.State]struct {
 	batch.Visible:   {ui.Good, "Visible"},
 	batch.Failed:    {ui.Bad, "Failed"},
 	batch.Discarded: {ui.Neutral, "Discarded"},
+}
+
+// standings' sentences name the batch's latest undo.
+var standings = map[batch.Standing]struct {
+	tone            ui.Tone
+	label, sentence i18n.Text
+}{
+	batch.Undone:       {ui.Neutral, "Undone", "This batch was undone by batch %s."},
+	batch.PartlyUndone: {ui.Warn, "Partly undone", "This batch was partly undone by batch %s. The other rows were not restored."},
+	batch.InForceAgain: {ui.Info, "In force again", "This batch is in force again: its undo, batch %s, was itself undone."},
 }
 
 func (p Page) failures() []*problem.Error { return []*problem.Error{p.Failure} }

@@ -32,12 +32,16 @@ func Label(ctx context.Context, fields catalog.Fields) string {
 	return strings.Join(names, " · ")
 }
 
-// Author says who entered a batch, and how.
+// Author says who entered a batch and how, and who applied it if that was someone else.
 func Author(ctx context.Context, b batch.Batch) string {
+	how := ui.T(ctx, sources[b.Source])
 	if b.UndoOf != 0 && b.Source == batch.FromForm {
-		return b.Actor + " · " + ui.T(ctx, "Undo")
+		how = ui.T(ctx, "Undo")
 	}
-	return b.Actor + " · " + ui.T(ctx, sources[b.Source])
+	if b.AppliedBy != "" && b.State.Committed() {
+		how += " · " + ui.T(ctx, "applied by %s", b.AppliedBy)
+	}
+	return b.Actor + " · " + how
 }
 
 // Signature is Author with when the batch was applied, or else begun.
@@ -51,7 +55,7 @@ func Choices(ctx context.Context, field catalog.Fields) []ui.Option {
 	case field.Is(catalog.Switch):
 		return []ui.Option{{Value: "true", Label: ui.T(ctx, "On")}, {Value: "false", Label: ui.T(ctx, "Off")}}
 	case field == catalog.FieldStatus:
-		return []ui.Option{{Value: string(catalog.OnSale), Label: ui.T(ctx, "On sale")}, {Value: string(catalog.Withdrawn), Label: ui.T(ctx, "Withdrawn")}}
+		return []ui.Option{{Value: string(catalog.OnSale), Label: ui.T(ctx, "Active")}, {Value: string(catalog.Withdrawn), Label: ui.T(ctx, "Withdrawn")}}
 	default:
 		return nil
 	}

@@ -40,6 +40,11 @@ func (p Product) StoredForm() ui.Form {
 	return ui.Form{Values: values}
 }
 
+func (p Product) shown() change.Shown {
+	stored := p.StoredForm().Values
+	return change.ShownOf(p.Product, catalog.EveryField(), func(_ catalog.Values, field catalog.Fields) string { return stored.Get(field.String()) })
+}
+
 // FormText returns a field as the form holds it. Attributes are indented,
 // unless they are so long that the form might outgrow a request.
 func FormText(values catalog.Values, field catalog.Fields) string {

@@ -178,9 +178,9 @@ func TestThePreviewHoldsBackConflictsAndSuspectPrices(t *testing.T) {
 	w.send("/products/rule", "op=set&value=1").Want(http.StatusUnprocessableEntity, "no products")
 
 	draft := w.post("/products/rule", "matching=&except=4&op=set&value=９。９９")
-	w.editor.PostForm("/products/2", w.form(2, "weight", "77")).Want(http.StatusSeeOther)
+	w.editor.PostForm("/products/2", w.form(2, "price", "170.77")).Want(http.StatusSeeOther)
 	w.editor.Get(draft).Want(http.StatusOK, "Set to 9.99", "1 row cannot be applied.", ">Leave it out, and apply the rest<", ">Show it<", ">Show them<",
-		"Someone else changed this product", "2 prices look like mistakes")
+		"editor changed this to “170.77”", "2 prices look like mistakes")
 	w.send(draft+"/apply", "confirm=on").Want(http.StatusConflict, "so nothing was changed")
 	w.send(draft+"/apply", "skip_errors=on").Want(http.StatusUnprocessableEntity, "2 prices need confirmation")
 	w.wantStored(1, catalog.FieldPrice, catalog.Sample(1).PriceText())
@@ -192,12 +192,12 @@ func TestThePreviewHoldsBackConflictsAndSuspectPrices(t *testing.T) {
 		w.apply(draft, "confirm=on&skip_errors=on")
 	}
 	w.editor.Get(draft).Want(http.StatusOK, "1 row had a problem, and was left out.")
-	for id, want := range map[int64]string{1: "9.99", 2: catalog.Sample(2).PriceText(), 3: "9.99", 4: catalog.Sample(4).PriceText()} {
+	for id, want := range map[int64]string{1: "9.99", 2: "170.77", 3: "9.99", 4: catalog.Sample(4).PriceText()} {
 		w.wantStored(id, catalog.FieldPrice, want)
 	}
 
 	raise := w.post("/products/rule", "ids=1&op=raise_percent&value=2")
-	w.editor.PostForm("/products/1", w.form(1, "weight", "78")).Want(http.StatusSeeOther)
+	w.editor.PostForm("/products/1", w.form(1, "price", "10", "weight", "78")).Want(http.StatusSeeOther)
 	w.editor.Get(raise).Want(http.StatusOK, "over the other edits")
 	w.apply(w.post(raise+"/restage", ""), "")
 	w.wantStored(1, catalog.FieldPrice, "10.19")

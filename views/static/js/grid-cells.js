@@ -1,5 +1,5 @@
-// The grid's cells and what has been typed into them. It knows nothing of keys
-// or the pointer: grid.js does.
+// The grid's cells, which show the edits of edits.js, with undo and redo. Keys
+// and the pointer are in grid.js.
 const SPELLINGS = {
   true: ["true", "1", "yes", "y", "on", "是", "开"],
   false: ["false", "0", "no", "n", "off", "否", "关"],
@@ -7,23 +7,40 @@ const SPELLINGS = {
   withdrawn: ["withdrawn", "已下架", "下架"],
 };
 
+// The server takes a request of 1 MiB, and the note needs room too.
+const MAX_EDITS_BYTES = 1_000_000;
+
 export class Cells {
   #undone = [];
   #done = [];
+  #products = new Map();
 
-  constructor(table, onChange) {
+  constructor(table, edits, { onChange, onTooMany }) {
+    Object.assign(this, { edits, onChange, onTooMany, staleNote: table.dataset.staleNote });
     this.rows = [...table.tBodies[0].rows].map((row) => [...row.cells]);
-    this.columns = [...table.tHead.rows[0].cells].map(({ dataset }) => ({
+    this.columns = [...table.tHead.rows[0].cells].map(({ dataset, textContent }) => ({
       field: dataset.field,
+      label: textContent,
       clearable: "clearable" in dataset,
       choices: JSON.parse(dataset.choices ?? "{}"),
     }));
-    this.onChange = onChange;
-    for (const cell of this.rows.flat()) if ("typed" in cell.dataset) this.#show(cell, cell.dataset.typed);
+    for (const [head, ...cells] of this.rows) {
+      const { id, version, currency } = head.parentElement.dataset;
+      const stored = Object.fromEntries(cells.map((cell) => [this.column(cell).field, cell.dataset.stored]));
+      this.#products.set(head.parentElement, { id: Number(id), version: Number(version), stored: { ...stored, currency } });
+    }
+    // An edit that has meanwhile become the stored value is none.
+    const settled = this.#editable.filter((cell) => this.#typed(cell) === cell.dataset.stored);
+    edits.set(settled.map((cell) => [this.product(cell), this.column(cell).field, undefined]));
+    for (const cell of this.#editable) this.#show(cell);
   }
 
   column(cell) {
     return this.columns[cell.cellIndex];
+  }
+
+  product(cell) {
+    return this.#products.get(cell.parentElement);
   }
 
   isEditable(cell) {
@@ -34,87 +51,98 @@ export class Cells {
     return cell.dataset.typed ?? cell.dataset.stored ?? cell.dataset.sku;
   }
 
-  get edited() {
-    return this.rows.flat().filter((cell) => "typed" in cell.dataset);
+  get #editable() {
+    return this.rows.flat().filter((cell) => this.isEditable(cell));
   }
 
-  // The name under which the server expects a cell.
-  name(cell) {
-    return `${this.column(cell).field}.${cell.parentElement.dataset.id}`;
+  #typed(cell) {
+    return this.edits.typed(this.product(cell), this.column(cell).field);
   }
 
-  // Writes [cell, text] pairs as one step that undo takes back.
-  write(edits) {
-    const step = edits
-      .filter(([cell]) => cell && this.isEditable(cell))
-      .map(([cell, text]) => ({ cell, before: this.value(cell), after: this.#understand(cell, text) }))
-      .filter(({ before, after }) => before !== after);
-    if (step.length === 0) return;
-    this.#done.push(step);
+  // Writes [cell, text] pairs as one step.
+  write(pairs) {
+    const editable = pairs.filter(([cell]) => this.isEditable(cell));
+    this.step(() => this.set(editable.map(([cell, text]) => [this.product(cell), this.column(cell), text])));
+  }
+
+  // Sets [product, column, text] triples, within a step. The product may be on
+  // another page. A value replaces the pasted lines that were at odds over it.
+  set(changes) {
+    const { edits } = this;
+    const written = new Set(changes.map(([{ id }, { field }]) => `${id} ${field}`));
+    const lines = edits.state.lines.filter(({ id, typed }) => !Object.keys(typed).some((field) => written.has(`${id} ${field}`)));
+    edits.state = { ...edits.state, lines };
+    edits.set(changes.flatMap(([product, column, text]) => {
+      const { field } = column;
+      const value = parseCell(column, text);
+      const drop = [product, field, undefined];
+      if (value === product.stored[field]) return [drop];
+      // Typing the old value over a colleague's, which the cell shows, is a new edit.
+      return value === edits.seen(product, field) ? [drop, [product, field, value]] : [[product, field, value]];
+    }));
+  }
+
+  // Runs change, which alters the edits, as one step that undo takes back.
+  step(change) {
+    const { edits } = this;
+    const [before, encodedBefore] = [edits.state, edits.encode()];
+    change();
+    const encoded = edits.encode();
+    if (encoded === encodedBefore) return;
+    if (new URLSearchParams({ encoded }).toString().length > MAX_EDITS_BYTES) {
+      edits.state = before;
+      this.onTooMany();
+      return;
+    }
+    this.#done.push(before);
     this.#undone = [];
-    this.#play(step, "after");
+    this.#redraw();
   }
 
   undo() {
-    this.#replay(this.#done, this.#undone, "before");
+    this.#replay(this.#done, this.#undone);
   }
 
   redo() {
-    this.#replay(this.#undone, this.#done, "after");
+    this.#replay(this.#undone, this.#done);
   }
 
-  #replay(from, to, side) {
+  #replay(from, to) {
     if (from.length === 0) return;
-    to.push(from.pop());
-    this.#play(to.at(-1), side);
+    to.push(this.edits.state);
+    this.edits.state = from.pop();
+    this.#redraw();
   }
 
-  #play(step, side) {
-    for (const change of step) {
-      change.cell.removeAttribute("aria-invalid");
-      change.cell.querySelector(".field-error")?.remove();
-      this.#show(change.cell, change[side]);
+  #redraw() {
+    for (const cell of this.#editable.filter((cell) => this.#typed(cell) !== cell.dataset.typed)) {
+      cell.removeAttribute("aria-invalid");
+      for (const note of cell.querySelectorAll("p")) note.remove();
+      this.#show(cell);
     }
     this.onChange();
   }
 
-  // A blank leaves a price as it is: it never means zero.
-  #understand(cell, text) {
-    const { choices, clearable } = this.column(cell);
-    const typed = text.trim();
-    if (typed === "" && !clearable) return cell.dataset.stored;
-    const means = (choice) => [choices[choice].toLowerCase(), ...SPELLINGS[choice]].includes(typed.toLowerCase());
-    return Object.keys(choices).find(means) ?? typed;
-  }
-
-  #show(cell, text) {
-    const { choices } = this.column(cell);
+  #show(cell) {
+    const { choices, field } = this.column(cell);
     const label = (value) => (Object.hasOwn(choices, value) ? choices[value] : value);
-    const { stored } = cell.dataset;
-    if (text === stored) delete cell.dataset.typed;
-    else cell.dataset.typed = text;
-    cell.querySelector("del").textContent = text === stored ? "" : label(stored);
-    cell.querySelector("span").textContent = label(text);
+    const [typed, { stored }] = [this.#typed(cell), cell.dataset];
+    if (typed === undefined && !("typed" in cell.dataset)) return;
+    if (typed === undefined) delete cell.dataset.typed;
+    else cell.dataset.typed = typed;
+    cell.querySelector("del").textContent = typed === undefined ? "" : label(stored);
+    cell.querySelector("span").textContent = label(typed ?? stored);
+    if ((this.edits.seen(this.product(cell), field) ?? stored) !== stored) {
+      cell.append(Object.assign(document.createElement("p"), { className: "stale-note", textContent: this.staleNote }));
+    }
   }
 }
 
-// Spreadsheets copy rows on lines and cells between tabs, and put quotes around
-// a cell that holds either.
-export function parseBlock(text) {
-  const rows = [[]];
-  const cells = /(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n)/gy;
-  for (const [, quoted, plain, end] of text.replace(/\r\n?/g, "\n").replace(/\n?$/, "\n").matchAll(cells)) {
-    rows.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
-    if (end === "\n") rows.push([]);
-  }
-  return rows.slice(0, -1);
+// Returns the value that text stands for in a column. A blank that cannot clear
+// the field is undefined, and leaves it as it is: it never means a price of zero.
+export function parseCell({ choices, clearable }, text) {
+  const typed = text.trim();
+  if (typed === "" && !clearable) return undefined;
+  const means = (choice) => [choices[choice].toLowerCase(), ...(SPELLINGS[choice] ?? [])].includes(typed.toLowerCase());
+  return Object.keys(choices).find(means) ?? typed;
 }
-
-// The apostrophe keeps a spreadsheet from running a name as a formula.
-export function formatBlock(rows) {
-  const asText = (text) => (/^[=+\-@]/.test(text) ? `'${text}` : text);
-  const quote = (text) => (/["\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  return rows.map((row) => row.map(asText).map(quote).join("\t")).join("\n");
-}
-
-export const withoutApostrophe = (text) => text.replace(/^'(?=[=+\-@])/, "");

@@ -1,20 +1,28 @@
 // The product grid: a spreadsheet's keys, clipboard and pointer over a table.
-import { Cells, formatBlock, parseBlock, withoutApostrophe } from "./grid-cells.js";
+import { Edits, referrerPath } from "./edits.js";
+import { Cells } from "./grid-cells.js";
+import { formatBlock, parseBlock } from "./grid-clipboard.js";
+import { Paster } from "./grid-paste.js";
 
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-20, 0], PageDown: [20, 0], Home: [0, -Infinity], End: [0, Infinity] };
 const between = (a, b) => [Math.min(a, b), Math.max(a, b) + 1];
 const clamp = (n, length) => Math.max(0, Math.min(n, length - 1));
 const rowOf = (cell) => cell.parentElement.sectionRowIndex;
+const sample = (skus) => `${skus.length} (${skus.slice(0, 10).join(", ")}${skus.length > 10 ? ", …" : ""})`;
 
 class Grid {
   constructor(form) {
     this.form = form;
     this.table = form.querySelector("table");
-    this.cells = new Cells(this.table, () => this.changed());
+    this.edits = new Edits(form, { continues: referrerPath() === location.pathname });
+    this.cells = new Cells(this.table, this.edits, { onChange: () => this.changed(), onTooMany: () => this.report("tooMany") });
+    this.paster = new Paster(this.cells, this.table.dataset, (name, skus) => this.report(name, skus));
+    this.pasting = null;
     // One input follows the cursor and always has the focus, so that an input
     // method gets the very first key of a Chinese word.
     this.input = form.querySelector(".grid-input");
-    this.restore();
+    form.elements.note.value ||= this.edits.state.note ?? "";
+    this.changed();
     this.listen();
     this.select(this.table.querySelector("[aria-invalid]") ?? this.cells.rows[0][this.priceColumn]);
   }
@@ -57,17 +65,11 @@ class Grid {
         input.focus({ preventScroll: true });
       });
     }
-    form.addEventListener("formdata", ({ formData }) => {
-      const { edited } = this.cells;
-      formData.set("edited", [...new Set(edited.map((cell) => cell.parentElement.dataset.id))].join());
-      for (const cell of edited) {
-        formData.set(this.cells.name(cell), cell.dataset.typed);
-        formData.set(`version.${cell.parentElement.dataset.id}`, cell.parentElement.dataset.version);
-      }
-    });
-    form.elements.note.addEventListener("change", () => this.changed());
-    form.addEventListener("submit", () => (this.submitted = true));
-    addEventListener("beforeunload", (event) => !this.submitted && this.cells.edited.length > 0 && event.preventDefault());
+    form.addEventListener("formdata", ({ formData }) => formData.set("edits", this.edits.encode()));
+    form.elements.note.addEventListener("input", () => this.changed());
+    // The edits go along to the next page, so turning it needs no warning.
+    for (const link of form.querySelectorAll("a[rel]")) link.addEventListener("click", (event) => !event.ctrlKey && !event.metaKey && this.edits.allowLeaving());
+    addEventListener("beforeunload", () => this.commit(), { capture: true });
   }
 
   select(anchor, corner = anchor) {
@@ -96,7 +98,7 @@ class Grid {
     const back = shiftKey ? -1 : 1;
     if (key === "Enter" && command) {
       this.commit();
-      this.form.querySelector("[data-preview]").click();
+      Promise.resolve(this.pasting).then(() => this.form.querySelector("[data-preview]").click());
     } else if (key === "Enter" && this.editing) this.select(this.neighbour(this.anchor, back, 0));
     else if (key === "Tab" && this.editing) this.select(this.neighbour(this.anchor, 0, back));
     else if (key === "Escape") this.stopEditing();
@@ -133,7 +135,7 @@ class Grid {
 
   startEditing() {
     this.input.classList.add("editing");
-    this.form.querySelector("[data-preview]").disabled = false;
+    this.form.querySelector("[data-preview]").disabled = this.pasting !== null;
   }
 
   stopEditing() {
@@ -157,6 +159,14 @@ class Grid {
     this.cells.redo();
   }
 
+  dropEdits() {
+    this.cells.step(() => this.edits.clear());
+  }
+
+  dropLines() {
+    this.cells.step(() => (this.edits.state = { ...this.edits.state, lines: [] }));
+  }
+
   // Copies the selection's top row down it, or the row above into a single row.
   fillDown() {
     const { range } = this;
@@ -170,59 +180,51 @@ class Grid {
     event.clipboardData.setData("text/plain", formatBlock(this.range.map((row) => row.map((cell) => this.cells.value(cell)))));
   }
 
-  paste(event) {
-    const block = parseBlock(event.clipboardData.getData("text/plain")).map((row) => row.map(withoutApostrophe));
-    const single = block.length === 1 && block[0].length === 1;
-    if (single && this.editing) return;
+  // A paste may wait for the server. Pastes keep their order, and Preview waits for them.
+  async paste(event) {
+    const block = parseBlock(event.clipboardData.getData("text/plain"));
+    if (block.flat().length === 1 && this.editing) return;
     event.preventDefault();
     this.stopEditing();
-    this.report([]);
-    if (single) return this.cells.write(this.range.flat().map((cell) => [cell, block[0][0]]));
-
-    // A block that starts with SKUs finds its own rows, whatever their order.
-    const [[start]] = this.range;
-    const key = (text) => text.trim().toLowerCase();
-    const bySKU = new Map(this.cells.rows.map((row) => [key(this.cells.value(row[0])), row]));
-    // Prices may look like numeric SKUs by chance, but not most of a column of them.
-    const known = block.filter(([first]) => bySKU.has(key(first)));
-    const named = start.cellIndex === 0 || (block[0].length > 1 && (known.length > block.length / 2 || known.some(([first]) => Number.isNaN(Number(first)))));
-    const firstColumn = start.cellIndex || (block[0].length === 2 ? this.priceColumn : 1);
-    const edits = [];
-    const leftOver = [];
-    block.forEach((line, i) => {
-      const row = named ? bySKU.get(key(line[0])) : this.cells.rows[rowOf(start) + i];
-      const values = named ? line.slice(1) : line;
-      if (row) edits.push(...values.map((text, j) => [row[firstColumn + j], text]).filter(([cell]) => cell));
-      if (line.join("") && (!row || firstColumn + values.length > row.length)) leftOver.push(line[0]);
-    });
-    this.cells.write(edits);
-    this.report(leftOver);
-    if (!named) this.select(start, edits.at(-1)[0]);
-  }
-
-  report(lines) {
-    const notice = this.form.querySelector("[data-left-over]");
-    const sample = `${lines.length} (${lines.slice(0, 10).join(", ")}${lines.length > 10 ? ", …" : ""})`;
-    notice.hidden = lines.length === 0;
-    notice.textContent = notice.dataset.leftOver.replace("{}", () => sample);
-  }
-
-  // Edits live in the history entry, so Back from the preview finds them again.
-  changed() {
-    const { edited } = this.cells;
-    const edits = Object.fromEntries(edited.map((cell) => [this.cells.name(cell), cell.dataset.typed]));
-    history.replaceState({ edits, note: this.form.elements.note.value }, "");
-    const counter = this.form.querySelector("[data-edited]");
-    counter.textContent = counter.dataset.edited.replace("{}", edited.length);
-    this.form.querySelector("[data-preview]").disabled = edited.length === 0;
-  }
-
-  restore() {
-    const { edits = {}, note = "" } = history.state ?? {};
-    this.form.elements.note.value ||= note;
-    const kept = this.cells.rows.flat().filter((cell) => this.cells.name(cell) in edits);
-    this.cells.write(kept.map((cell) => [cell, edits[this.cells.name(cell)]]));
+    const { range, anchor } = this;
+    const run = () => {
+      this.report();
+      return this.paster.paste(block, range);
+    };
+    const pasting = (this.pasting = this.pasting?.then(run) ?? run());
     this.changed();
+    const last = await pasting;
+    if (this.pasting !== pasting) return;
+    this.pasting = null;
+    this.changed();
+    if (last && this.anchor === anchor && !this.editing) this.select(range[0][0], last);
+  }
+
+  // Shows the notice of that name, or none.
+  report(name, skus = []) {
+    const notice = this.form.querySelector("[data-left-over]");
+    notice.hidden = !name;
+    notice.textContent = notice.dataset[name]?.replace("{}", () => sample(skus)) ?? "";
+  }
+
+  changed() {
+    const { form, edits } = this;
+    edits.state = { ...edits.state, note: form.elements.note.value };
+    edits.save();
+    const fill = (name, value, shown) => {
+      const label = form.querySelector(`[data-${name}]`);
+      label.textContent = shown ? label.dataset[name].replace("{}", () => value) : "";
+    };
+    const { products, lines } = edits.state;
+    const edited = Object.values(products).reduce((sum, { typed }) => sum + Object.keys(typed).length, 0);
+    const elsewhere = edited - this.table.querySelectorAll("[data-typed]").length;
+    fill("edited", edited, true);
+    fill("elsewhere", elsewhere, elsewhere > 0);
+    fill("faulty", sample(lines.map(({ sku }) => sku)), lines.length > 0);
+    form.querySelector("#faulty-lines").hidden = lines.length === 0;
+    form.querySelector('[data-command="dropEdits"]').hidden = edits.all.length === 0;
+    form.querySelector("[data-preview]").disabled = this.pasting !== null || (edits.all.length === 0 && !this.editing);
+    this.table.ariaBusy = this.pasting !== null;
   }
 }
 

@@ -1,5 +1,7 @@
 // Which products are selected, and the rule typed for them. Both last across
 // pages, searches and the preview, until the rule is applied.
+import { referrerPath } from "./edits.js";
+
 const KEY = "selection";
 const numbers = new Intl.NumberFormat(document.documentElement.lang);
 
@@ -76,6 +78,16 @@ class Selection {
     Object.assign(this, { ids: new Set(), all });
   }
 
+  // An export takes the selection if there is one, and else every match.
+  narrowExports(ids) {
+    const { all, count, list } = this;
+    const selection = count === 0 ? list.matching : all ? `${all.matching}&except=${ids}` : `ids=${ids}`;
+    for (const link of document.querySelectorAll("#results .exports a")) {
+      link.search = `${selection}&format=${new URLSearchParams(link.search).get("format")}`.replace(/^&/, "");
+    }
+    for (const label of document.querySelectorAll("[data-exports-selection]")) label.hidden = count === 0;
+  }
+
   show() {
     // "All matches" of one search must not pass for those of another.
     if (this.all && (this.all.matching !== this.list.matching || this.count <= 0)) this.reset(null);
@@ -93,6 +105,7 @@ class Selection {
     bar.querySelector("#select-all").hidden = all ? this.ids.size === 0 : here === matches && here === count;
     const ids = [...this.ids].join();
     bar.querySelector("[data-grid]").search = all ? `${all.matching}&sort=${encodeURIComponent(this.list.sort)}&except=${ids}` : `ids=${ids}`;
+    this.narrowExports(ids);
 
     // What is out of sight is also left out of the rule.
     const { more, timed } = bar.elements;
@@ -112,9 +125,9 @@ if (bar) new Selection(bar);
 const apply = document.querySelector('[data-apply="rule"], [data-apply="grid"]');
 apply?.form.addEventListener("submit", () => sessionStorage.removeItem(KEY));
 
-// From a preview, the page before still has the selection or the edited cells.
+// From a preview, the page before still has the selection or the edits.
 const again = document.querySelector("[data-edit-again]");
-if (again && /^\/products(\/grid)?$/.test(URL.parse(document.referrer)?.pathname)) {
+if (again && /^\/(products|products\/grid|sales\/\d+\/row)$/.test(referrerPath())) {
   again.hidden = false;
   again.addEventListener("click", () => fetch(again.dataset.editAgain, { method: "POST", redirect: "manual" }).finally(() => history.back()));
 }

@@ -22,8 +22,12 @@ func (p Pages) list(c echo.Context) error {
 	if len(found) > listRows {
 		found, list.Next = found[:listRows], found[listRows-1].ID
 	}
+	outlines, err := p.Batches.Outlines(ctx, found)
+	if err != nil {
+		return err
+	}
 	for _, b := range found {
-		item := view.Item{Batch: b}
+		item := view.Item{Batch: b, Outline: outlines[b.ID]}
 		if b.State == batch.Applied {
 			if item.Reach, err = p.Publisher.Progress(ctx, b.ID); err != nil {
 				return err

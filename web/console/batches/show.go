@@ -43,6 +43,11 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 	if page.Terms, err = edit.Terms(ctx, p.Settings, p.Publisher); err != nil {
 		return err
 	}
+	if page.Guarded > 0 && page.State.Pending() {
+		if page.GuardCounts, err = p.Batches.CountGuards(ctx, id); err != nil {
+			return err
+		}
+	}
 	if tab := page.Tab(); tab.Count > 0 {
 		if page.Shown, err = p.Batches.Rows(ctx, id, tab.Filter, page.Offset(), page.Size); err != nil {
 			return err

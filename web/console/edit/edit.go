@@ -22,7 +22,7 @@ const applyWait = time.Second
 // twice with the same values has the same key, and so makes one batch.
 func Spec(c echo.Context, source batch.Source) batch.Spec {
 	spec := batch.Spec{Actor: console.Actor(c), Source: source, Note: c.FormValue("note")}
-	if c.FormValue("once") != "" {
+	if c.FormValue("batch_key") != "" {
 		spec.Key = c.Request().URL.Path + "?" + c.Request().PostForm.Encode()
 	}
 	return spec
@@ -32,7 +32,7 @@ func Spec(c echo.Context, source batch.Source) batch.Spec {
 func Options(c echo.Context) batch.Options {
 	ticked := func(name string) bool { return c.FormValue(name) != "" }
 	return batch.Options{
-		Actor: console.Actor(c), Patience: applyWait,
+		Actor: console.Actor(c), Patience: applyWait, StrictGuards: true,
 		Confirm: ticked("confirm"), SkipErrors: ticked("skip_errors"), PublishNow: new(ticked("publish_now")),
 	}
 }

@@ -33,6 +33,7 @@ func (p Pages) Mount(router *console.Router) {
 
 	router.Get(access.Editor, "/products/grid", p.showGrid)
 	router.Post(access.Editor, "/products/grid", p.stageGrid)
+	router.Post(access.Editor, "/products/grid/lookup", p.lookUpSKUs)
 
 	router.Get(access.Editor, "/products/new", p.showNew)
 	router.Post(access.Editor, "/products/new", p.create)

@@ -2,8 +2,9 @@ package products
 
 import (
 	"context"
+	"maps"
 	"net/url"
-	"strconv"
+	"slices"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -17,13 +18,19 @@ import (
 	"github.com/shelflife/shelflife/views/ui"
 	"github.com/shelflife/shelflife/web/console"
 	"github.com/shelflife/shelflife/web/console/edit"
+	"github.com/shelflife/shelflife/web/console/internal/edits"
 )
 
 func (p Pages) create(c echo.Context) error {
 	ctx := c.Request().Context()
 	spec := edit.Spec(c, batch.FromForm)
 	spec.Mode = batch.Create
-	done, err := p.Batches.Submit(ctx, spec, formOptions(c), formItem(c, 0, 0))
+	typed, err := edits.ReadOne(c.Request().Form, 0, catalog.EveryField())
+	if err != nil {
+		return err
+	}
+	edits.Keep(c.Request().Form, typed)
+	done, err := p.Batches.Submit(ctx, spec, formOptions(c), typed.Item(""))
 	if err != nil {
 		return p.refuse(c, view.Product{}, err)
 	}
@@ -40,11 +47,16 @@ func (p Pages) save(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	seen, err := strconv.ParseInt(c.FormValue("version"), 10, 64)
-	if err != nil || seen < 1 {
+	editor, form := view.Product{Listing: product}, c.Request().Form
+	typed, err := edits.ReadOne(form, product.ID, catalog.EveryField())
+	if err != nil {
+		return err
+	}
+	if typed.Version < 1 {
 		return problem.Malformed("version_missing", "The form does not say which version it is for. Open the product again.")
 	}
-	draft, err := p.Batches.Stage(ctx, edit.Spec(c, batch.FromForm), batch.ItemsOf(formItem(c, product.ID, seen)))
+	typed.Fill(form, editor.StoredForm().Values)
+	draft, err := p.Batches.Stage(ctx, edit.Spec(c, batch.FromForm), batch.ItemsOf(typed.Item(product.Currency)))
 	if err == nil && draft.Unchanged > 0 {
 		if err := p.Batches.Discard(ctx, draft.ID); err != nil {
 			return err
@@ -58,23 +70,13 @@ func (p Pages) save(c echo.Context) error {
 		return console.Done(c, change.ProductURL(product.ID), i18n.Say("The product has been saved."))
 	}
 
-	editor := view.Product{Listing: product}
 	if problem.HasCode(err, batch.CodeStale) {
 		var failure error
-		if editor, failure = p.catchUp(ctx, product.ID, seen, c.Request().Form); failure != nil {
+		if editor, failure = p.catchUp(ctx, typed, form); failure != nil {
 			return failure
 		}
 	}
 	return p.refuse(c, editor, err)
-}
-
-func formItem(c echo.Context, id, version int64) batch.Item {
-	typed := catalog.Patch{}
-	for field := range catalog.EveryField().Each() {
-		typed[field] = c.FormValue(field.String())
-	}
-	currency, _ := catalog.ParseCurrency(typed[catalog.FieldCurrency]) // staging reports a bad one
-	return edit.Item(id, version, typed, currency)
 }
 
 // formOptions takes a confirmation only for the price that was warned of.
@@ -85,29 +87,38 @@ func formOptions(c echo.Context) batch.Options {
 	return options
 }
 
-// catchUp brings a stale form up to the stored version. What was typed stays,
-// and fields that were left alone take the other edits' values, so that saving
-// again does not take those edits back.
-func (p Pages) catchUp(ctx context.Context, id, seen int64, form url.Values) (editor view.Product, err error) {
-	versions, err := p.Batches.Past(ctx, id, chartedVersions)
+// catchUp is for a form that is about to show its conflict. The stored product
+// becomes what was seen, so that saving again replaces the other edit on purpose.
+func (p Pages) catchUp(ctx context.Context, typed edits.Edit, form url.Values) (editor view.Product, err error) {
+	versions, err := p.Batches.Past(ctx, typed.ID, chartedVersions)
 	if err != nil {
 		return editor, err
 	}
 	editor.Listing = versions[len(versions)-1].Listing
-	form.Set("version", ui.ID(editor.Version))
-	for _, version := range versions {
-		if version.Version != seen {
-			continue
-		}
-		for field := range version.Diff(editor.Values).Each() {
-			typed, err := catalog.Patch{field: form.Get(field.String())}.Apply(version.Values)
-			if err == nil && typed == version.Values {
-				form.Set(field.String(), view.FormText(editor.Values, field))
-			}
+	if missed := editor.Version - typed.Version; missed > 0 {
+		if editor.Missed, err = p.Batches.History(ctx, typed.ID, editor.Version+1, int(min(missed, historyRows))); err != nil {
+			return editor, err
 		}
 	}
-	editor.Missed, err = p.Batches.History(ctx, id, 0, int(min(max(editor.Version-seen, 1), historyRows)))
-	return editor, err
+	if i := slices.IndexFunc(versions, func(v batch.PastVersion) bool { return v.Version == typed.Version }); i >= 0 && typed.Seen == nil {
+		dropUntouched(typed.Typed, versions[i].Values)
+	}
+	stored := editor.StoredForm().Values
+	typed.Version, typed.Seen = editor.Version, edits.Texts{}
+	for name := range typed.Typed {
+		typed.Seen[name] = stored.Get(name)
+	}
+	typed.Fill(form, stored)
+	return editor, nil
+}
+
+// dropUntouched is for a form that was sent without its script, and so with every field.
+func dropUntouched(typed edits.Texts, seen catalog.Values) {
+	maps.DeleteFunc(typed, func(name, text string) bool {
+		field, _ := catalog.FieldNamed(name)
+		values, err := catalog.Patch{field: text}.Apply(seen)
+		return err == nil && values == seen
+	})
 }
 
 func (p Pages) refuse(c echo.Context, shown view.Product, refusal error) error {
