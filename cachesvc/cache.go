@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"strconv"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 var (
@@ -28,9 +31,12 @@ type Cache[K ID, V any] struct {
 	prefix, suffix string
 	codec          Codec[V]
 	owner          uint32
+	origins        Origins
 	limits         Limits
 	lifetimes      func() Lifetimes
 	observer       Observer
+	log            *slog.Logger
+	lifetimesLog   rate.Sometimes
 
 	local    *localCopies[K, V]
 	filter   *filter[K]
@@ -69,18 +75,21 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 		return nil, badSetting("Load", "is required")
 	}
 	c := &Cache[K, V]{
-		prefix:    options.Prefix,
-		suffix:    ":" + url.PathEscape(cmp.Or(source.Format, "v1")),
-		codec:     cmp.Or[Codec[V]](source.Codec, jsonCodec[V]{}),
-		owner:     checksum(source.Owner, nil),
-		limits:    options.Limits,
-		lifetimes: options.Lifetimes,
-		observer:  options.Observer,
-		local:     newLocalCopies[K, V](options.Limits.LocalBytes),
-		redis:     newStore(options),
-		hot:       newHotKeys[K](time.Now()),
-		flights:   make(map[flightKey[K]]*flight[K, V]),
-		wake:      make(chan struct{}, 1),
+		prefix:       options.Prefix,
+		suffix:       ":" + url.PathEscape(cmp.Or(source.Format, "v1")),
+		codec:        newSafeCodec(cmp.Or[Codec[V]](source.Codec, jsonCodec[V]{}), options.Logger),
+		origins:      cmp.Or[Origins](source.Origins, anyOrigin{}),
+		owner:        checksum(source.Owner, nil),
+		limits:       options.Limits,
+		lifetimes:    options.Lifetimes,
+		observer:     options.Observer,
+		log:          options.Logger,
+		lifetimesLog: rate.Sometimes{Interval: time.Minute},
+		local:        newLocalCopies[K, V](options.Limits.LocalBytes),
+		redis:        newStore(options),
+		hot:          newHotKeys[K](time.Now()),
+		flights:      make(map[flightKey[K]]*flight[K, V]),
+		wake:         make(chan struct{}, 1),
 	}
 	c.database = newLoader(source.Load, options, &c.tasks)
 	c.filter = newFilter(source.Index, c.Lifetimes, options)
@@ -173,10 +182,12 @@ func (c *Cache[K, V]) Key(id K) string {
 // Lifetimes returns the lifetimes in force. While Options.Lifetimes answers with
 // invalid ones, these are the shortest there are, which break no promise.
 func (c *Cache[K, V]) Lifetimes() Lifetimes {
-	if l := c.lifetimes(); l.Validate() == nil {
-		return l
+	l := c.lifetimes()
+	if err := l.Validate(); err != nil {
+		c.lifetimesLog.Do(func() { c.log.Error("the lifetimes are not valid, so entries live for 1s", "error", err) })
+		return Lifetimes{TTL: time.Second}
 	}
-	return Lifetimes{TTL: time.Second}
+	return l
 }
 
 // Limits returns the limits that the cache was started with.

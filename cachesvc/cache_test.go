@@ -85,7 +85,7 @@ func TestManyIDsShareRoundTripsAndAQuery(t *testing.T) {
 		}
 	}
 	s.wantQueries(1)
-	if trips[cachetest.Read] != 1 || trips[cachetest.Claim] != 1 || trips[cachetest.Store] != 1 {
+	if trips[cachetest.Read] != 1 || trips[cachetest.Acquire] != 1 || trips[cachetest.Store] != 1 {
 		t.Errorf("round trips: %v, want one of each", trips)
 	}
 }

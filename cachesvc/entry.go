@@ -12,11 +12,12 @@ import (
 
 // An entry is one line of header, then the encoded value:
 //
-//	checksum owner    state version TTL filled, Unix ms  creation counter
-//	5d1c09aa 7be2f041 found 7       180 1798185600123    42
+//	checksum owner    state version TTL filled, Unix ms  creation counter origin
+//	5d1c09aa 7be2f041 found 7       180 1798185600123    42               90c3a1f7
 //
 // The checksum covers the key as well, so an entry that was cut, patched or
-// copied from another key is a miss.
+// copied from another key is a miss. The origin may be absent, and a reader
+// that does not know of a field at the end of the line ignores it.
 type header struct {
 	owner   uint32
 	found   bool
@@ -24,6 +25,7 @@ type header struct {
 	ttl     time.Duration // as stored; more than this can never be left
 	filled  time.Time     // for people to read: it decides nothing
 	created int64         // the Index's counter before the row was read
+	origin  uint32        // 0 if the writer had no Origins
 }
 
 const (
@@ -33,9 +35,10 @@ const (
 )
 
 var (
-	errDamaged = errors.New("the entry is damaged")
-	errBadTTL  = errors.New("the entry has no TTL, or a longer one than it was given")
-	errForeign = errors.New("the entry has another owner")
+	errDamaged     = errors.New("the entry is damaged")
+	errBadTTL      = errors.New("the entry has no TTL, or a longer one than it was given")
+	errForeign     = errors.New("the entry has another owner")
+	errOtherOrigin = fmt.Errorf("%w: a copy of this database", errForeign)
 )
 
 func checksum(key string, rest []byte) uint32 {
@@ -49,8 +52,11 @@ func encodeEntry(key string, h header, data []byte) []byte {
 		state = "found"
 	}
 	entry := make([]byte, checksumBytes, openingBytes+len(data))
-	entry = fmt.Appendf(entry, " %08x %s %d %d %d %d\n", h.owner, state, h.version, h.ttl/time.Second, h.filled.UnixMilli(), h.created)
-	entry = append(entry, data...)
+	entry = fmt.Appendf(entry, " %08x %s %d %d %d %d", h.owner, state, h.version, h.ttl/time.Second, h.filled.UnixMilli(), h.created)
+	if h.origin != 0 {
+		entry = fmt.Appendf(entry, " %08x", h.origin)
+	}
+	entry = append(append(entry, '\n'), data...)
 	copy(entry, fmt.Sprintf("%08x", checksum(key, entry[checksumBytes:])))
 	return entry
 }
@@ -64,10 +70,17 @@ func (c *Cache[K, V]) decodeEntry(key string, found stored) (h header, value V, 
 	if sum != checksum(key, found.raw[checksumBytes:]) {
 		return h, value, errDamaged
 	}
-	if h.found {
+	if err = c.checkOrigin(h); err == nil && h.found {
 		value, err = c.codec.Decode(data)
 	}
 	return h, value, err
+}
+
+func (c *Cache[K, V]) checkOrigin(h header) error {
+	if h.origin != 0 && !c.origins.Accepts(h.origin) {
+		return errOtherOrigin
+	}
+	return nil
 }
 
 // stored is what Redis holds under an entry's key.
@@ -95,6 +108,9 @@ func (s stored) header(owner uint32) (h header, sum uint32, data []byte, err err
 		ttl:     time.Duration(line.number(10)) * time.Second,
 		filled:  time.UnixMilli(line.number(10)),
 		created: line.number(10),
+	}
+	if line.rest != "" {
+		h.origin = uint32(line.number(16))
 	}
 	switch {
 	case line.bad:

@@ -3,6 +3,7 @@ package cachesvc_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -105,4 +106,58 @@ func TestLookAndInspectNeverFill(t *testing.T) {
 		t.Errorf("got %+v", e)
 	}
 	s.wantQueries(1)
+}
+
+// panickyCodec panics at the value "bad": in Decode, or else in Encode.
+type panickyCodec struct{ inDecode bool }
+
+func (c panickyCodec) Encode(value string) ([]byte, error) {
+	if value == "bad" && !c.inDecode {
+		panic("oops")
+	}
+	return []byte(value), nil
+}
+
+func (c panickyCodec) Decode(data []byte) (string, error) {
+	if string(data) == "bad" && c.inDecode {
+		panic("oops")
+	}
+	return string(data), nil
+}
+
+func TestAPanicInTheCodecCostsOnlyItsRow(t *testing.T) {
+	s := newShop(t, 2)
+	s.set(1, "bad")
+	a := s.start(func(c *setup) { c.source.Codec = panickyCodec{} })
+	if _, err := a.GetMany(t.Context(), upTo(2)); err == nil || !strings.Contains(err.Error(), "oops") || a.look(1).Lease != 0 {
+		t.Fatalf("got %v, and saw %+v; want the panic's cause and a free lease", err, a.look(1))
+	}
+	a.want(2, "old", cachesvc.TierRedis)
+
+	b := s.start(func(c *setup) { c.source.Codec = panickyCodec{inDecode: true} })
+	b.want(1, "bad", cachesvc.TierDatabase)
+	b.want(1, "bad", cachesvc.TierDatabase)
+}
+
+// oneOrigin accepts only itself.
+type oneOrigin uint32
+
+func (o oneOrigin) Own() uint32                { return uint32(o) }
+func (o oneOrigin) Accepts(origin uint32) bool { return origin == uint32(o) }
+
+func TestAnEntryFromACopyOfTheDatabaseIsAMiss(t *testing.T) {
+	ours := newShop(t, 2)
+	clone := shopOn(t, ours.url, 0)
+	clone.set(1, "the clone's")
+	a, unaware := ours.start(func(c *setup) { c.source.Origins = oneOrigin(1) }), ours.start()
+	clone.start(func(c *setup) { c.source.Origins = oneOrigin(2) }).get(1)
+
+	if seen := a.look(1); seen.Cached || !seen.OtherOrigin || seen.TTL <= 0 {
+		t.Errorf("saw %+v", seen)
+	}
+	a.want(1, "old", cachesvc.TierDatabase)
+	// Caches with and without origins share their entries.
+	unaware.want(1, "old", cachesvc.TierRedis)
+	unaware.get(2)
+	a.want(2, "old", cachesvc.TierRedis)
 }

@@ -11,19 +11,19 @@ import (
 // Taking turns is not enough, because a fill can stall for any time between its
 // query and its write. Here A's lease runs out, and its write arrives last:
 //
-//	A  claim ── SELECT v1 ─────── stalls ─────────────────────── SETEX v1
+//	A  lease ── SELECT v1 ─────── stalls ─────────────────────── SETEX v1
 //	          └──────── A's lease ────────┘
 //	edit                    COMMIT v2
-//	B                                       claim ── SELECT v2 ── SETEX v2
+//	B                                       lease ── SELECT v2 ── SETEX v2
 //
 // v1 would then live a whole TTL from a moment that nobody can bound. So the
 // write is fenced: one script checks that the lease still holds A's token, and
-// stores only then. The query is sent after the claim, so any fill that can
-// store a row older than a commit claimed before that commit, and has written
-// within a lease of it or never will. TestStalledFillIsFenced forces this race.
+// stores only then. The query is sent once the lease is taken, so any fill that
+// can store a row older than a commit took its lease before that commit, and has
+// written within a lease of it or never will. TestStalledFillIsFenced forces this race.
 type lease struct {
 	token string
-	// These are fixed before the claim, so that they too are older than the query.
+	// These are fixed before the lease is taken, so that they too are older than the query.
 	lifetimes Lifetimes
 	created   int64
 }
@@ -34,30 +34,33 @@ const (
 	lastPause  = 32 * time.Millisecond
 )
 
-// fill claims the leases of a group. Flights that find theirs taken claim again
+// fill takes the leases of a group. Flights that find theirs held try again
 // until the entry appears or the lease is free, and in the end go round Redis.
 func (c *Cache[K, V]) fill(group []*flight[K, V]) {
 	giveUp := time.Now().Add(c.limits.LeaseWait)
-	waiting := c.claim(group, TierRedis)
+	waiting := c.tryFill(group, TierRedis)
 	for pause := firstPause; len(waiting) > 0 && time.Now().Before(giveUp); pause = min(2*pause, lastPause) {
 		time.Sleep(pause)
-		waiting = c.claim(waiting, TierDatabase)
+		waiting = c.tryFill(waiting, TierDatabase)
 	}
 	c.spawn(c.bypass, waiting)
 }
 
-// claim tries once for the leases of a group, and returns the flights that must
+// tryFill tries once for the leases of a group, and returns the flights that must
 // wait. An entry that has appeared meanwhile answers its flight, as from tier.
-func (c *Cache[K, V]) claim(group []*flight[K, V], tier Tier) (waiting []*flight[K, V]) {
+func (c *Cache[K, V]) tryFill(group []*flight[K, V], tier Tier) (waiting []*flight[K, V]) {
 	l := lease{token: rand.Text(), lifetimes: c.Lifetimes(), created: c.filter.created()}
-	claims := make([]claim, len(group))
+	requests := make([]leaseRequest, len(group))
 	for i, f := range group {
-		claims[i] = claim{key: f.key, seen: f.seen, force: f.purpose == EventRefresh}
+		requests[i] = leaseRequest{key: f.key, seen: f.seen, force: f.purpose == EventRefresh}
+		if f.purpose == EventRefreshAhead {
+			requests[i].dueBelow = f.dueBelow
+		}
 	}
 	sent := time.Now()
 
 	var held, failed []*flight[K, V]
-	for i, reply := range c.redis.claim(l.token, claims) {
+	for i, reply := range c.redis.acquire(l.token, requests) {
 		switch f := group[i]; {
 		case reply.granted:
 			held = append(held, f)
@@ -159,7 +162,9 @@ func (c *Cache[K, V]) resultOf(key string, row Row[V], found bool, sent time.Tim
 		return result[V]{write: write{key: key}, err: fmt.Errorf("cachesvc: load %s: %w", key, err)}
 	}
 	ttl := l.lifetimes.randomTTL(found)
-	entry := encodeEntry(key, header{owner: c.owner, found: found, version: row.Version, ttl: ttl, filled: sent, created: l.created}, data)
+	entry := encodeEntry(key, header{
+		owner: c.owner, found: found, version: row.Version, ttl: ttl, filled: sent, created: l.created, origin: c.origins.Own(),
+	}, data)
 	beforeLastPart := ttl - l.lifetimes.lastPart(ttl)
 	return result[V]{
 		reading: &reading[V]{Answer: answer, until: sent.Add(min(beforeLastPart, l.lifetimes.LocalLag)), size: len(entry)},

@@ -90,7 +90,7 @@ func TestFirstReaderHangingUpFailsNoOther(t *testing.T) {
 func TestAMissJustBeforeAFillEndsCausesNoSecondQuery(t *testing.T) {
 	s := newShop(t, 1)
 	claim := newGate(t)
-	late := s.start(claim.before(cachetest.Claim)).getLater(t.Context(), 1)
+	late := s.start(claim.before(cachetest.Acquire)).getLater(t.Context(), 1)
 	<-claim.reached
 	s.start().want(1, "old", cachesvc.TierDatabase)
 	claim.open()

@@ -124,7 +124,8 @@ func (f *filter[K]) interval() time.Duration {
 	return max(min(lag, time.Second)/3, minInterval)
 }
 
-func (f *filter[K]) scan(ctx context.Context) error {
+func (f *filter[K]) scan(ctx context.Context) (err error) {
+	defer recoverAs(&err)
 	ctx, cancel := context.WithTimeout(ctx, scanTimeout)
 	defer cancel()
 	began := time.Now()
@@ -148,7 +149,8 @@ func (f *filter[K]) scan(ctx context.Context) error {
 }
 
 // publish brings a set up to the counter and makes it the current one.
-func (f *filter[K]) publish(ctx context.Context, set idSet) error {
+func (f *filter[K]) publish(ctx context.Context, set idSet) (err error) {
+	defer recoverAs(&err)
 	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	defer cancel()
 	// The counter covers the rows whose creation raised it, and the scan any others.

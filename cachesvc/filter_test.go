@@ -32,11 +32,14 @@ func (in *instance) refusedID() (id int64) {
 // flakyIndex counts full scans, and can fail either kind of read.
 type flakyIndex struct {
 	*shop
-	scans                   atomic.Int64
-	counterFails, scanFails atomic.Bool
+	scans                           atomic.Int64
+	counterFails, scanFails, panics atomic.Bool
 }
 
 func (f *flakyIndex) Created(ctx context.Context) (int64, error) {
+	if f.panics.Swap(false) {
+		panic("oops")
+	}
 	if f.counterFails.Load() {
 		return 0, errors.New("down")
 	}
@@ -110,6 +113,18 @@ func TestAFilterThatCannotReadTheCounterLetsEverythingThrough(t *testing.T) {
 
 	index.counterFails.Store(false)
 	a.awaitFilter()
+}
+
+func TestAPanicInTheIndexIsAFailedRound(t *testing.T) {
+	s := newShop(t, 10)
+	index := &flakyIndex{shop: s}
+	index.panics.Store(true) // in the first scan
+	a := s.start(index.use)
+	id := a.refusedID()
+
+	index.panics.Store(true) // in a check
+	s.create(id, "new")
+	s.eventually("the filter to learn of the row", func() bool { return a.Status().FilterActive && a.get(id).Found })
 }
 
 func TestNoRealRowIsRefusedWhileTheFilterIsRebuilt(t *testing.T) {

@@ -11,6 +11,8 @@ type flight[K ID, V any] struct {
 	flightKey[K]
 	key  string
 	seen []byte // how the entry that it means to replace begins
+	// dueBelow is the TTL under which that entry is due for a refresh-ahead.
+	dueBelow time.Duration
 
 	done    chan struct{}
 	reading *reading[V] // set on a flight for callers, unless err is

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -152,14 +151,8 @@ func (l *loader[K, V]) query(ids []K) loaded[K, V] {
 	return loaded[K, V]{rows: rows, sent: sent, took: took, err: err}
 }
 
-// callSource turns a panic into an error: on this goroutine no caller could
-// recover it.
 func (l *loader[K, V]) callSource(ids []K) (rows map[K]Row[V], err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer recoverAs(&err)
 	ctx, cancel := context.WithTimeout(context.Background(), l.limits.QueryTimeout)
 	defer cancel()
 	return l.source(ctx, ids)

@@ -3,6 +3,7 @@ package cachesvc
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -32,6 +33,9 @@ type Sighting struct {
 	// Unusable says that the key holds something else: another type, a damaged
 	// or foreign entry, or one with an impossible TTL. A read would overwrite it.
 	Unusable bool
+	// OtherOrigin says that it is an entry which the Source's Origins refuse, and
+	// TTL how long it has left. A cache without Origins would serve it.
+	OtherOrigin bool
 
 	// These describe an entry that is Cached.
 	Found    bool          // false for a cached "not found"
@@ -57,6 +61,9 @@ func (c *Cache[K, V]) Look(ctx context.Context, ids []K) ([]Sighting, error) {
 	sightings := make([]Sighting, len(ids))
 	for i, r := range replies {
 		h, _, _, flaw := r.header(c.owner)
+		if flaw == nil {
+			flaw = c.checkOrigin(h)
+		}
 		sightings[i] = sightingOf(r, h, flaw)
 	}
 	return sightings, err
@@ -103,6 +110,9 @@ func (c *Cache[K, V]) look(ctx context.Context, ids []K, length int) (replies []
 
 func sightingOf(r reply, h header, flaw error) Sighting {
 	lease := time.Duration(r.number) * time.Millisecond
+	if errors.Is(flaw, errOtherOrigin) {
+		return Sighting{Lease: lease, Unusable: true, OtherOrigin: true, TTL: r.left}
+	}
 	if flaw != nil {
 		return Sighting{Err: r.err, Lease: lease, Unusable: r.exists}
 	}

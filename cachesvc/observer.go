@@ -32,7 +32,7 @@ const (
 	EventStored     Event = "stored"      // an entry was written
 	EventFenced     Event = "fenced"      // a fill lost its lease and wrote nothing
 	EventUnusable   Event = "unusable"    // an entry was damaged, or its TTL impossible
-	EventForeign    Event = "foreign"     // an entry had another owner
+	EventForeign    Event = "foreign"     // an entry had another owner, or origin
 	EventRedisError Event = "redis_error" // Redis failed, or its breaker was open
 )
 

@@ -74,7 +74,7 @@ func (c *Cache[K, V]) read(group []*flight[K, V]) (answered bool) {
 	}
 	c.spawn(c.fill, misses)
 	c.spawn(c.bypass, failed)
-	c.spawn(c.refreshAhead, c.refreshesOf(ending))
+	c.spawn(c.fill, c.refreshesOf(ending))
 	return len(failed) < len(group)
 }
 
@@ -102,9 +102,10 @@ func (c *Cache[K, V]) accept(f *flight[K, V], found stored, sent time.Time, life
 	// A local copy must not carry a busy key past the start of its last part,
 	// or no read would come to refresh it.
 	last := lifetimes.lastPart(h.ttl)
-	due = found.left < last
 	usable := found.left
-	if !due {
+	if due = found.left < last; due {
+		f.dueBelow = last
+	} else {
 		usable -= last
 	}
 	return &reading[V]{
@@ -121,32 +122,12 @@ func (c *Cache[K, V]) refreshesOf(hits []*flight[K, V]) (refreshes []*flight[K, 
 	for _, hit := range hits {
 		if c.flights[flightKey[K]{hit.id, EventRefreshAhead}] == nil {
 			f := c.newFlight(hit.id, EventRefreshAhead)
-			f.seen = hit.seen
+			f.seen, f.dueBelow = hit.seen, hit.dueBelow
 			c.flights[f.flightKey] = f
 			refreshes = append(refreshes, f)
 		}
 	}
 	return refreshes
-}
-
-// refreshAhead fills the entries that are still near their end. A read is two
-// commands, and another instance's refresh may come between them: the new entry
-// then seems to have the old one's TTL left. A look sees both at one instant.
-func (c *Cache[K, V]) refreshAhead(group []*flight[K, V]) {
-	calls := make([]call, len(group))
-	for i, f := range group {
-		calls[i] = call{key: f.key, args: []any{openingBytes}}
-	}
-	lifetimes := c.Lifetimes()
-	var due []*flight[K, V]
-	for i, found := range c.redis.runGuarded(lookScript, calls) {
-		if h, _, _, flaw := found.header(c.owner); flaw == nil && found.left >= lifetimes.lastPart(h.ttl) {
-			c.finish(group[i], nil, nil)
-		} else {
-			due = append(due, group[i])
-		}
-	}
-	c.spawn(c.fill, due)
 }
 
 // spawn runs the next step for a group without holding up the present one.

@@ -129,7 +129,7 @@ func TestTwoInstancesRefreshAnEntryOnce(t *testing.T) {
 			return func(c *setup) { c.hook = splitRead{Hook: new(cachetest.Hook), between: g.stopFirst} }
 		},
 		"after its read":   func(g *gate) func(*setup) { return g.after(cachetest.Read) },
-		"before its lease": func(g *gate) func(*setup) { return g.before(cachetest.Claim) },
+		"before its lease": func(g *gate) func(*setup) { return g.before(cachetest.Acquire) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t, 1)

@@ -11,12 +11,18 @@ import "github.com/redis/go-redis/v9"
 //
 // Each script answers {a number, the entry's PTTL, the entry}.
 
-// claimScript takes the lease, unless the entry is no longer the one that the
+// acquireScript takes the lease, unless the entry is no longer the one that the
 // caller saw: then a fill has just ended, and its entry is the answer.
-var claimScript = newScript("claim", readEntry+readLease+`
-local token, seconds, seen, length, force = unpack(ARGV)
+//
+// A read is two commands, and a fill may come between them: the new entry then
+// seems to have the old one's TTL. So a refresh-ahead has the TTL checked again.
+var acquireScript = newScript("acquire", readEntry+readLease+`
+local token, seconds, seen, length, force, dueBelow = unpack(ARGV)
 if force == '0' and entry and string.sub(entry, 1, tonumber(length)) ~= seen then
   return {0, redis.call('PTTL', KEYS[1]), entry}
+end
+if dueBelow ~= '0' and redis.call('PTTL', KEYS[1]) > tonumber(dueBelow) then
+  return {0, -2, ''}
 end
 if leaseLeft > 0 and leaseLeft <= tonumber(seconds) * 1000 then
   return {0, -2, ''}

@@ -31,7 +31,25 @@ type Source[K ID, V any] struct {
 	// Owner names the database behind Load. An entry that another owner wrote
 	// is a miss, so caches that share a prefix by mistake never mix their rows.
 	Owner string
+
+	// Origins tells the database from its copies, which have the same Owner.
+	// Without it, their entries are taken for its own.
+	Origins Origins
 }
+
+// Origins names the servers that hold one database, as after a failover. Its
+// methods are called on the read path, and must not block.
+type Origins interface {
+	// Own is written into each entry that this cache fills.
+	Own() uint32
+	// Accepts is asked of each entry that has an origin. One that it refuses is a miss.
+	Accepts(origin uint32) bool
+}
+
+type anyOrigin struct{}
+
+func (anyOrigin) Own() uint32         { return 0 }
+func (anyOrigin) Accepts(uint32) bool { return true }
 
 // Row is what [Source].Load found for one id.
 type Row[V any] struct {

@@ -64,26 +64,28 @@ func (s *store) read(keys []string) []stored {
 	return found
 }
 
-type claim struct {
+type leaseRequest struct {
 	key   string
 	seen  []byte
 	force bool // take the lease whatever the entry is
+	// dueBelow, if set, refuses the lease while the entry has more than this left.
+	dueBelow time.Duration
 }
 
-type claimReply struct {
+type leaseReply struct {
 	granted bool
 	stored  // if not granted, the entry that has replaced the one seen
 }
 
-// claim takes the leases that are free.
-func (s *store) claim(token string, claims []claim) []claimReply {
-	calls := make([]call, len(claims))
-	for i, c := range claims {
-		calls[i] = call{key: c.key, args: []any{token, int64(s.limits.Lease / time.Second), c.seen, openingBytes, c.force}}
+// acquire takes the leases that are free.
+func (s *store) acquire(token string, requests []leaseRequest) []leaseReply {
+	calls := make([]call, len(requests))
+	for i, c := range requests {
+		calls[i] = call{key: c.key, args: []any{token, int64(s.limits.Lease / time.Second), c.seen, openingBytes, c.force, c.dueBelow.Milliseconds()}}
 	}
-	replies := make([]claimReply, len(calls))
-	for i, r := range s.runGuarded(claimScript, calls) {
-		replies[i] = claimReply{granted: r.number == 1, stored: r.stored}
+	replies := make([]leaseReply, len(calls))
+	for i, r := range s.runGuarded(acquireScript, calls) {
+		replies[i] = leaseReply{granted: r.number == 1, stored: r.stored}
 	}
 	return replies
 }

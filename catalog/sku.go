@@ -85,7 +85,7 @@ func (s *Store) MatchSKUs(ctx context.Context, skus []string) (map[string][]List
 
 // addBySKU adds the products that the database's own idea of case finds.
 func (s *Store) addBySKU(ctx context.Context, byKey map[string][]Listing, skus []string) error {
-	listings, err := lookUp(ctx, s.db, "p.sku_key", "LOWER(?)", skus)
+	listings, err := lookUp(ctx, s, "p.sku_key", "LOWER(?)", skus)
 	for _, listing := range listings {
 		key := SKUKey(listing.SKU)
 		if !slices.ContainsFunc(byKey[key], func(known Listing) bool { return known.ID == listing.ID }) {

@@ -16,7 +16,8 @@ import (
 
 // Store reads the catalogue.
 type Store struct {
-	db *database.DB
+	db          *database.DB
+	primaryOnly bool
 }
 
 // NewStore returns the catalogue kept in db.
@@ -39,7 +40,7 @@ func (s *Store) Get(ctx context.Context, id int64) (Listing, error) {
 // read in one snapshot with its offers. The server is told of ctx's deadline,
 // so that it does not go on working for a caller who has left.
 func (s *Store) ByIDs(ctx context.Context, ids []int64) (map[int64]Listing, error) {
-	listings, err := lookUp(ctx, s.db, "p.id", "?", ids)
+	listings, err := lookUp(ctx, s, "p.id", "?", ids)
 	found := make(map[int64]Listing, len(listings))
 	for _, listing := range listings {
 		found[listing.ID] = listing
@@ -60,25 +61,24 @@ LEFT JOIN shelflife_offers o
 WHERE `
 
 // lookUp serves every cache fill and every staged row, so it scans by hand.
-func lookUp[K cmp.Ordered](ctx context.Context, db *database.DB, column, placeholder string, keys []K) ([]Listing, error) {
+func lookUp[K cmp.Ordered](ctx context.Context, s *Store, column, placeholder string, keys []K) ([]Listing, error) {
 	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
 	var listings []Listing
 	for chunk := range slices.Chunk(keys, keysPerQuery) {
-		args := append(make([]any, 0, 1+len(chunk)), db.Now())
+		args := append(make([]any, 0, 1+len(chunk)), s.db.Now())
 		for _, key := range chunk {
 			args = append(args, key)
 		}
 		list := strings.Repeat(","+placeholder, len(chunk))[1:]
-		query := selectWithin(ctx, db) + listingColumns + column + " IN (" + list + ")" //nolint:gosec // only constants and placeholders
-		rows, err := db.Pool().QueryContext(ctx, query, args...)
+		query := selectWithin(ctx, s.db) + listingColumns + column + " IN (" + list + ")" //nolint:gosec // only constants and placeholders
+		err := s.query(ctx, query, args, func(rows *sql.Rows) error {
+			found, err := scanListings(rows, len(chunk))
+			listings = append(listings, found...)
+			return err
+		})
 		if err != nil {
 			return nil, fmt.Errorf("read products: %w", err)
 		}
-		found, err := scanListings(rows, len(chunk))
-		if err != nil {
-			return nil, fmt.Errorf("read products: %w", err)
-		}
-		listings = append(listings, found...)
 	}
 	return listings, nil
 }
@@ -95,7 +95,6 @@ func selectWithin(ctx context.Context, db *database.DB) string {
 }
 
 func scanListings(rows *sql.Rows, expected int) ([]Listing, error) {
-	defer rows.Close()
 	listings := make([]Listing, 0, expected)
 	position := make(map[int64]int, expected)
 	var (

@@ -40,6 +40,8 @@ func Problems(err error) []*problem.Error {
 		only = problem.NotFound("route_unknown", "There is nothing at this address.")
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		only = problem.WrongMethod("method_not_allowed", "This address does not take that method.")
+	case errors.Is(err, database.ErrReadOnly):
+		only = problem.Unavailable("database_unavailable", "The database is read-only, so its prices may be out of date. Try again shortly.")
 	case database.IsUnreachable(err):
 		only = problem.Unavailable("database_unavailable", "The database is not answering. Try again shortly.")
 	default:

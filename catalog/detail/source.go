@@ -24,7 +24,7 @@ func NewSource(ctx context.Context, db *database.DB) (Source, error) {
 	if err != nil {
 		return Source{}, fmt.Errorf("identify this installation: %w", err)
 	}
-	products := catalogue{catalog.NewStore(db)}
+	products := catalogue{catalog.NewStore(db).FromPrimary()}
 	return Source{Load: products.load, Index: products, Codec: codec{}, Format: Format, Owner: owner}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/loop"
 )
 
@@ -20,13 +21,17 @@ const (
 	// that a look saw gone or replaced.
 	RedisRestarted  Doubt = "restart"
 	RedisFailedOver Doubt = "failover"
+	// RedisReplica means that some instance reads a replica, which may go on
+	// serving the entries that a look saw replaced.
+	RedisReplica Doubt = "replica"
 	// MixedFormats means that some instance keeps its entries under other keys.
 	MixedFormats Doubt = "formats"
 )
 
-// failoverSettles is how long after a failover some instance may still be
-// reading the old primary. Under Sentinel it keeps its role for about 11 s.
-const failoverSettles = 30 * time.Second
+// doubtLasts is how long after a failover, or a report of a replica, some instance
+// may still be reading the wrong server. Under Sentinel an old primary keeps its
+// role for about 11 s.
+const doubtLasts = 30 * time.Second
 
 // promiseDoubt puts the batches applied before LastsUntil in doubt.
 type promiseDoubt struct {
@@ -36,8 +41,8 @@ type promiseDoubt struct {
 }
 
 // Distrust withdraws every time earlier than its ceiling, from each batch whose
-// ceiling is still ahead. Call it when Redis has restarted or failed over. It
-// does not wait for the work, which is RunDoubts's.
+// ceiling is still ahead. Call it when Redis has restarted or failed over, and
+// again and again while it is a replica. RunDoubts does the work.
 func (p *Publisher) Distrust(doubt Doubt) {
 	select {
 	case p.doubts <- doubt:
@@ -72,26 +77,30 @@ const withdrawTimeout = time.Minute
 func (p *Publisher) withdrawTimes(ctx context.Context, doubt Doubt) error {
 	now := instantOf(p.db.Now())
 	db := p.db.WithContext(ctx)
-	if doubt == RedisFailedOver {
-		if err := db.Create(&promiseDoubt{Doubt: doubt, LastsUntil: now.add(failoverSettles)}).Error; err != nil {
+	if doubt != RedisRestarted {
+		if err := extendDoubt(db, doubt, now.add(doubtLasts+p.settings.Current().LocalLag)); err != nil {
 			return err
 		}
 	}
 	var open []promise
-	if err := db.Where("ceiling_at > ? AND total > 0", now).Find(&open).Error; err != nil {
+	if err := db.Where("ceiling_at > ? AND total > 0 AND doubt = ''", now).Find(&open).Error; err != nil {
 		return err
 	}
 	for _, pr := range open {
-		if pr.Doubt == "" {
-			if err := p.db.Write(ctx, func(tx *gorm.DB) error { return p.resetToCeiling(tx, pr, doubt) }); err != nil {
-				return err
-			}
-		}
-		if err := p.batches.MarkApplied(ctx, pr.BatchID); err != nil {
+		if err := p.db.Write(ctx, func(tx *gorm.DB) error { return p.resetToCeiling(tx, pr, doubt) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// extendDoubt puts the batches applied before until in doubt.
+func extendDoubt(db *gorm.DB, doubt Doubt, until instant) error {
+	extended := db.Model(&promiseDoubt{}).Where("doubt = ?", doubt).Update("lasts_until", until)
+	if extended.Error != nil || extended.RowsAffected > 0 {
+		return extended.Error
+	}
+	return db.Create(&promiseDoubt{Doubt: doubt, LastsUntil: until}).Error
 }
 
 // resetToCeiling puts a batch's rows back to its ceiling, to be confirmed then.
@@ -112,7 +121,10 @@ func (p *Publisher) resetToCeiling(tx *gorm.DB, pr promise, doubt Doubt) error {
 	if err := p.schedule(tx, &pr); err != nil {
 		return err
 	}
-	return tx.Select("*").Updates(&pr).Error
+	if err := store(tx, &pr); err != nil {
+		return err
+	}
+	return batch.SetVisible(tx, pr.BatchID, false)
 }
 
 func (p *Publisher) activeDoubt(ctx context.Context) (Doubt, error) {

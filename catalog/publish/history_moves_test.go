@@ -8,7 +8,6 @@ import (
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
-	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/internal/problem"
 )
@@ -30,6 +29,11 @@ func (h *history) write(in *instance, rows int) {
 		{"settings", 1, h.changeSettings},
 		{"delete", 3, h.deleteEntries},
 		{"flush", 1, func(*instance) error { return h.rig.redis.Client.FlushAll(h.t.Context()).Err() }},
+		{"SQL insert", 1, h.insertBySQL},
+		{"restore", 1, h.restoreOneProduct},
+		{"clone", 1, h.fillFromClone},
+		{"database replica", 1, h.readDatabaseReplica},
+		{"Redis replica", 2, h.readRedisReplica},
 	}
 	var deck []int
 	for i, move := range moves {
@@ -39,6 +43,13 @@ func (h *history) write(in *instance, rows int) {
 	}
 	for done := false; !done && !h.t.Failed(); time.Sleep(h.dice.millis(40, 200)) {
 		move := moves[deck[h.dice.below(len(deck))]]
+		h.mu.Lock()
+		for _, left := range moves {
+			if h.rows >= rows && h.played[left.name] == 0 {
+				move = left // rather than wait for chance
+			}
+		}
+		h.mu.Unlock()
 		err := move.play(in)
 		if err != nil && len(problem.All(err)) == 0 && !errors.Is(err, errNothingToActOn) {
 			h.t.Errorf("%s: %v", move.name, err)
@@ -81,6 +92,8 @@ func (h *history) newPrice(int64) catalog.Patch {
 }
 
 func (h *history) edit(in *instance) error {
+	h.editing.Lock()
+	defer h.editing.Unlock()
 	return h.submit(in, historian, 10+h.products/4, h.newPrice)
 }
 
@@ -159,18 +172,4 @@ func (h *history) deleteEntries(in *instance) error {
 		keys = append(keys, in.cache.Key(id))
 	}
 	return h.rig.redis.Client.Del(h.t.Context(), keys...).Err()
-}
-
-// pricesAround is what a version may serve at t: one price, or two just at the
-// start or end of a sale, since instances read the clock a little differently.
-func pricesAround(edit publish.Edit, t time.Time) (prices []string) {
-	const skew = 50 * time.Millisecond
-	for _, at := range []time.Time{t, t.Add(skew)} {
-		if values, _ := edit.At(at); values.Status == catalog.OnSale {
-			prices = append(prices, values.PriceText())
-		} else {
-			prices = append(prices, "")
-		}
-	}
-	return prices
 }

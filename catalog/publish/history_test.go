@@ -3,15 +3,14 @@ package publish_test
 import (
 	"context"
 	"flag"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/shelflife/shelflife/catalog/batch"
-	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/testkit/cachetest"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
@@ -23,15 +22,15 @@ var (
 )
 
 // TestHistory has three instances take random reads and writes, with delays at
-// every step and a rogue caller at work, and then checks every answer against
-// every promise.
+// every step and faults in between, and then checks every answer against every
+// time as it was stated.
 func TestHistory(t *testing.T) {
 	t.Parallel()
-	h := startHistory(t, *historySeed, min(max(*historyRows/50, 60), 1500), func(*cachetest.Hook) {})
+	h := startHistory(t, *historySeed, min(max(*historyRows/50, 60), 4000))
 	h.play(*historyRows)
 	v := h.judge()
-	t.Logf("seed %d: %d edited rows in %d batches, %d answers, of which %d were older than stored and %d during a sale; moves: %v",
-		*historySeed, h.rows, len(h.batchIDs), len(h.answers), v.lagging, v.onSale, h.played)
+	t.Logf("seed %d: %d edited rows in %d batches, %d stated times, %d answers, of which %d were older than stored and %d during a sale; moves: %v",
+		*historySeed, h.rows, len(h.batchIDs), v.stated, len(h.answers), v.lagging, v.onSale, h.played)
 
 	for _, broken := range v.broken[:min(len(v.broken), 10)] {
 		t.Error(broken)
@@ -46,28 +45,6 @@ func TestHistory(t *testing.T) {
 	}
 }
 
-func TestHistoryCatchesABrokenCache(t *testing.T) {
-	t.Parallel()
-	for name, sabotage := range map[string]func(*cachetest.Hook){
-		"no fence":         func(hook *cachetest.Hook) { hook.RemoveFence = true },
-		"lifetimes add up": func(hook *cachetest.Hook) { hook.AddUpLifetimes = 4 * lag },
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			h := startHistory(t, *historySeed, 60, sabotage)
-			// Whether a race comes off is chance, so go on until one has.
-			for range 10 {
-				h.play(h.rows + 300)
-				if broken := h.judge().broken; len(broken) > 0 {
-					t.Logf("caught after %d rows: %s", h.rows, broken[0])
-					return
-				}
-			}
-			t.Error("no broken promise was noticed")
-		})
-	}
-}
-
 // history is the instances under test, and the record of what they did.
 type history struct {
 	t         *testing.T
@@ -75,12 +52,19 @@ type history struct {
 	instances []*instance
 	products  int
 	dice      *dice
+	misled    misled
+
+	// editing keeps large edits from colliding, which would waste most of them.
+	editing      sync.Mutex
+	lastTampered atomic.Int64
 
 	mu       sync.Mutex
 	answers  []answer
 	batchIDs []int64
 	rows     int
 	played   map[string]int
+	// tampered has the one batch of each product that SQL has inserted or set back.
+	tampered map[int64]int64
 }
 
 // An answer is what one request got. Its times are the host's, whose clock is
@@ -92,10 +76,18 @@ type answer struct {
 	price string
 }
 
-func startHistory(t *testing.T, seed uint64, products int, sabotage func(*cachetest.Hook)) *history {
+// newHistory records every time that is stated in r's database from now on.
+func newHistory(t *testing.T, r rig, seed uint64, products int) *history {
+	logStatedTimes(t, r.db)
+	return &history{
+		t: t, rig: r, products: products, dice: &dice{rand: rand.New(rand.NewPCG(seed, 0))},
+		played: map[string]int{}, tampered: map[int64]int64{},
+	}
+}
+
+func startHistory(t *testing.T, seed uint64, products int) *history {
 	config := database.Config{URL: testserver.MariaDBURL(t), MaxConns: 12}
-	h := &history{t: t, products: products, dice: &dice{rand: rand.New(rand.NewPCG(seed, 0))}, played: map[string]int{}}
-	h.rig = newRig(t, testserver.OpenDatabase(t, config), products, 2*time.Second)
+	h := newHistory(t, newRig(t, testserver.OpenDatabase(t, config), products, 2*time.Second), seed, products)
 	h.rig.limits.Lease, h.rig.limits.QueryTimeout = time.Second, 700*time.Millisecond
 	for range 3 {
 		r := h.rig
@@ -105,12 +97,12 @@ func startHistory(t *testing.T, seed uint64, products int, sabotage func(*cachet
 		}
 		r.aroundLoad = func(load func()) { h.delay(load, 0) }
 		r.hook = &cachetest.Hook{Around: func(step cachetest.Step, send func()) {
-			h.delay(send, map[cachetest.Step]int{cachetest.Store: 6, cachetest.Claim: 1, cachetest.Look: 1}[step])
+			h.delay(send, map[cachetest.Step]int{cachetest.Store: 6, cachetest.Acquire: 1, cachetest.Look: 1}[step])
 		}}
-		sabotage(r.hook)
 		// All three keep the promises at once, as if the job lease had failed.
 		h.instances = append(h.instances, r.run(t))
 	}
+	h.startMisled()
 	return h
 }
 
@@ -149,33 +141,33 @@ func (h *history) play(rows int) {
 func (h *history) read(ctx context.Context, in *instance) {
 	var requests sync.WaitGroup
 	defer requests.Wait()
-	var prices sync.Map // by ETag
 	for ; ctx.Err() == nil; time.Sleep(h.dice.millis(5, 35)) {
-		requests.Go(func() {
-			ids, began := h.pick(1+h.dice.below(16)), time.Now()
-			got, err := in.cache.GetMany(ctx, ids)
-			if err != nil {
-				return // a refusal breaks no promise
-			}
-			answers := make([]answer, len(ids))
-			for i, id := range ids {
-				answers[i] = answer{id: id, version: got[i].Version, began: began, ended: time.Now()}
-				if !got[i].Found {
-					continue
-				}
-				page := got[i].Value.At(answers[i].ended)
-				price, known := prices.Load(page.ETag)
-				if !known {
-					document, _ := page.Document() // an empty price fails the verdict
-					price, _ = prices.LoadOrStore(page.ETag, document.Price)
-				}
-				answers[i].price = price.(string)
-			}
-			h.mu.Lock()
-			defer h.mu.Unlock()
-			h.answers = append(h.answers, answers...)
-		})
+		ids := h.pick(1 + h.dice.below(16))
+		if latest := h.lastTampered.Load(); latest > 0 {
+			ids = append(ids, firstTampered+latest, firstTampered+latest-1)
+		}
+		requests.Go(func() { h.request(in, ids...) })
 	}
+}
+
+// request records what a customer gets.
+func (h *history) request(in *instance, ids ...int64) {
+	began := time.Now()
+	got, err := in.cache.GetMany(h.t.Context(), ids)
+	if err != nil {
+		return // a refusal breaks no promise
+	}
+	answers := make([]answer, len(ids))
+	for i, id := range ids {
+		answers[i] = answer{id: id, version: got[i].Version, began: began, ended: time.Now()}
+		if got[i].Found {
+			document, _ := got[i].Value.At(answers[i].ended).Document() // an empty price fails the verdict
+			answers[i].price = document.Price
+		}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.answers = append(h.answers, answers...)
 }
 
 // pick favours a few hot products, and includes ids that do not exist yet.
@@ -189,57 +181,6 @@ func (h *history) pick(n int) []int64 {
 		ids[i] = int64(1 + h.dice.below(among))
 	}
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
-}
-
-type verdict struct {
-	broken          []string
-	lagging, onSale int
-}
-
-// judge checks each answer against the earliest time ever stated for each later
-// version, and its price against what its own version says for that moment.
-func (h *history) judge() (v verdict) {
-	pasts := map[int64][]publish.Edit{}
-	for _, a := range h.answers {
-		edits, known := pasts[a.id]
-		if !known {
-			edits, _ = h.instances[0].Edits(h.t.Context(), a.id, 1<<20) // none, for an id that was never created
-			pasts[a.id] = edits
-		}
-		if int(a.version) > len(edits) {
-			h.t.Fatalf("product %d was served at version %d, and has %d", a.id, a.version, len(edits))
-		}
-		later := edits[a.version:] // versions count from 1
-		if len(later) > 0 && later[0].Since.Before(a.began) {
-			v.lagging++
-		}
-		for _, edit := range later {
-			if edit.Since.After(a.began) {
-				break
-			}
-			if promised := firstPromise(edit); a.began.After(promised) {
-				v.broken = append(v.broken, fmt.Sprintf("product %d: version %d was served %v after batch %d promised version %d",
-					a.id, a.version, a.began.Sub(promised), edit.Batch.ID, edit.Version))
-			}
-		}
-		if a.version == 0 {
-			continue
-		}
-		if _, offer := edits[a.version-1].At(a.ended); offer != nil {
-			v.onSale++
-		}
-		if want := pricesAround(edits[a.version-1], a.ended); !slices.Contains(want, a.price) {
-			v.broken = append(v.broken, fmt.Sprintf("product %d: version %d was served at %q, not %q", a.id, a.version, a.price, want))
-		}
-	}
-	return v
-}
-
-func firstPromise(edit publish.Edit) time.Time {
-	if edit.Missed.IsZero() {
-		return edit.VisibleBy
-	}
-	return edit.Missed
 }
 
 // dice is a seeded source that many goroutines share.

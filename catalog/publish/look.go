@@ -47,17 +47,30 @@ func (p *Publisher) lookAtNext(ctx context.Context, pr *promise) (more bool, err
 
 func (p *Publisher) unlookedRows(ctx context.Context, pr *promise) (rows []promiseRow, through int, err error) {
 	versions, err := p.batches.Versions(ctx, pr.BatchID, pr.LookedThrough, rowsPerLook)
-	rows = make([]promiseRow, len(versions))
+	if err != nil {
+		return nil, 0, err
+	}
+	rows, ids := make([]promiseRow, len(versions)), make([]int64, len(versions))
 	for i, v := range versions {
 		rows[i] = promiseRow{BatchID: pr.BatchID, ProductID: v.ProductID, Version: v.Version, VisibleBy: pr.Ceiling, OldVersion: noVersion}
-		through = v.Seq
+		ids[i], through = v.ProductID, v.Seq
 	}
-	return rows, through, err
+	// A doubt that arose while the promise was being made has passed it by.
+	if pr.Counts.Looked == 0 && pr.Doubt == "" {
+		if pr.Doubt, err = p.activeDoubt(ctx); err != nil {
+			return nil, 0, err
+		}
+	}
+	// No look can see the Bloom filters, which may refuse a product that SQL
+	// inserted. From here on they do so for at most a local lag.
+	countCtx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	return rows, through, p.products.CountInserted(countCtx, ids)
 }
 
 // lookAt moves rows on by one look, in memory. If Redis answers for none,
 // it leaves them as they are and puts the promise off.
-func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) ([]cachesvc.Sighting, error) {
+func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) ([]finding, error) {
 	ids := make([]int64, len(rows))
 	for i, r := range rows {
 		ids[i] = r.ProductID
@@ -71,6 +84,10 @@ func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) 
 	if !slices.ContainsFunc(sightings, func(s cachesvc.Sighting) bool { return s.Err == nil }) {
 		return nil, cmp.Or(p.save(ctx, pr, nil), fmt.Errorf("%w: %w", errUnanswered, err))
 	}
+	findings, err := p.verify(ctx, rows, sightings)
+	if err != nil {
+		return nil, err
+	}
 	// Read after the look, this covers every copy that was made before it.
 	largest, err := p.settings.Largest(ctx)
 	if err != nil {
@@ -83,7 +100,7 @@ func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) 
 	for i := range rows {
 		r := &rows[i]
 		kept := r.Missed == 0
-		if r.update(sightings[i], l); kept && r.Missed != 0 {
+		if r.update(findings[i], l); kept && r.Missed != 0 {
 			late.ProductIDs = append(late.ProductIDs, r.ProductID)
 			healsBy = max(healsBy, r.VisibleBy)
 		}
@@ -92,7 +109,7 @@ func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) 
 	if late.HealsBy = healsBy.time(); len(late.ProductIDs) > 0 {
 		p.onLate(late)
 	}
-	return sightings, nil
+	return findings, nil
 }
 
 // record replaces the stored rows with what looks have made of them.

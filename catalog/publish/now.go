@@ -54,13 +54,13 @@ func (p *Publisher) refreshNext(ctx context.Context, pr *promise, pace *rate.Lim
 		return err
 	}
 	rows := slices.Clone(stored)
-	sightings, err := p.lookAt(ctx, pr, rows)
+	findings, err := p.lookAt(ctx, pr, rows)
 	if err != nil {
 		return err
 	}
 	var older []int64
 	for i := range rows {
-		if rows[i].isOlder(sightings[i]) {
+		if findings[i].verdict != upToDate && rows[i].State == blocked {
 			older, rows[i].Refreshed = append(older, rows[i].ProductID), true
 		}
 	}

@@ -14,13 +14,6 @@ import (
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
-func (in *instance) change(edit func(*settings.Settings)) {
-	in.t.Helper()
-	next, revision := in.settings.Revision()
-	edit(&next)
-	testserver.Must(in.t, in.settings.Save(in.t.Context(), next, revision, "admin"))
-}
-
 func TestPublishNowLeavesNoCustomerWithAMiss(t *testing.T) {
 	t.Parallel()
 	const products = 1100 // more than one look takes

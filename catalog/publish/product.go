@@ -83,11 +83,13 @@ func (p *Publisher) standings(ctx context.Context, productID int64, batchIDs []i
 		if at := slices.IndexFunc(rows, func(r promiseRow) bool { return r.BatchID == id }); at >= 0 {
 			standings[i] = rows[at].standing()
 		} else if id != 0 {
-			pr, err := p.promiseOf(ctx, id)
+			pr, err := p.promiseToRead(ctx, id)
 			if err != nil {
 				return nil, err
 			}
-			standings[i].VisibleBy = pr.Ceiling.time()
+			if standings[i].VisibleBy = pr.Ceiling.time(); pr.Pruned {
+				standings[i] = Standing{VisibleBy: pr.VisibleBy.time(), Confirmed: true}
+			}
 		}
 	}
 	return standings, nil

@@ -30,6 +30,8 @@ type Progress struct {
 	// Unanswered says that Redis did not answer the latest look.
 	Unanswered bool
 	Doubt      Doubt
+	// Pruned says that the times of each product are no longer kept.
+	Pruned bool
 
 	batchID int64
 }
@@ -39,7 +41,7 @@ func (p Progress) Done() bool { return p.Confirmed == p.Total }
 
 // Progress describes a batch that has been applied.
 func (p *Publisher) Progress(ctx context.Context, batchID int64) (Progress, error) {
-	pr, err := p.promiseOf(ctx, batchID)
+	pr, err := p.promiseToRead(ctx, batchID)
 	if err != nil {
 		return Progress{}, err
 	}
@@ -49,7 +51,7 @@ func (p *Publisher) Progress(ctx context.Context, batchID int64) (Progress, erro
 		Cached: pr.Counts.Cached, Refreshed: pr.Counts.Refreshed, Late: pr.Counts.Late,
 		AppliedAt: pr.AppliedAt.time(), VisibleBy: pr.VisibleBy.time(), Ceiling: pr.Ceiling.time(),
 		PublishedAt: pr.PublishedAt.time(), PublishedBy: pr.PublishedBy,
-		Unanswered: pr.Unanswered, Doubt: pr.Doubt,
+		Unanswered: pr.Unanswered, Doubt: pr.Doubt, Pruned: pr.Pruned,
 		batchID: batchID,
 	}
 	progress.Visible, err = p.VisibleAt(ctx, progress, progress.Now)

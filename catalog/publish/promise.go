@@ -10,6 +10,8 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -36,6 +38,8 @@ type promise struct {
 	PublishedAt instant
 	PublishedBy string
 	Doubt       Doubt
+	// Pruned says that the rows have been deleted, long after all were confirmed.
+	Pruned bool
 }
 
 func (pr *promise) unlooked() int { return pr.Total - pr.Counts.Looked }
@@ -74,6 +78,16 @@ func (p *Publisher) promiseOf(ctx context.Context, batchID int64) (promise, erro
 	}
 	if err = db.Create(&pr).Error; errors.Is(err, gorm.ErrDuplicatedKey) {
 		err = db.Take(&pr, batchID).Error
+	}
+	return pr, err
+}
+
+// promiseToRead is promiseOf for a caller that stores nothing. On a full disk it
+// makes do with a promise that could not be stored, whose ceiling is true all the same.
+func (p *Publisher) promiseToRead(ctx context.Context, batchID int64) (promise, error) {
+	pr, err := p.promiseOf(ctx, batchID)
+	if database.IsFull(err) && pr.Ceiling != 0 {
+		return pr, nil
 	}
 	return pr, err
 }
@@ -132,15 +146,22 @@ func (p *Publisher) save(ctx context.Context, pr *promise, rows []promiseRow) er
 		if err := p.schedule(tx, &saved); err != nil {
 			return err
 		}
-		return tx.Select("*").Updates(&saved).Error
+		return store(tx, &saved)
 	})
 	if err != nil {
 		return fmt.Errorf("store the promise of batch %d: %w", pr.BatchID, err)
 	}
-	if *pr = saved; pr.done() {
-		return p.batches.MarkVisible(ctx, pr.BatchID)
-	}
+	*pr = saved
 	return nil
+}
+
+// store writes a promise that tx has locked, and with it the batch's state, so
+// that the two never disagree.
+func store(tx *gorm.DB, pr *promise) error {
+	if err := tx.Select("*").Updates(pr).Error; err != nil || !pr.done() {
+		return err
+	}
+	return batch.SetVisible(tx, pr.BatchID, true)
 }
 
 // schedule works out VisibleBy and NextAt from the ends of the rows' indexes.

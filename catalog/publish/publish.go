@@ -16,7 +16,9 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/loop"
 	"github.com/shelflife/shelflife/internal/settings"
@@ -31,9 +33,11 @@ type Cache interface {
 
 // Config is what a Publisher works with.
 type Config struct {
-	DB       *database.DB
-	Batches  *batch.Store
-	Cache    Cache
+	DB      *database.DB
+	Batches *batch.Store
+	Cache   Cache
+	// Inspect is the Inspect of the same cache.
+	Inspect  func(ctx context.Context, ids []int64) ([]cachesvc.Entry[*detail.Product], error)
 	Settings *settings.Store
 	Log      *slog.Logger
 	// ExpirySlack is how long a key may outlive its PTTL: zero for real Redis.
@@ -54,13 +58,17 @@ type Lateness struct {
 type Publisher struct {
 	db       *database.DB
 	batches  *batch.Store
+	products *catalog.Store
 	cache    Cache
+	inspect  func(ctx context.Context, ids []int64) ([]cachesvc.Entry[*detail.Product], error)
 	settings *settings.Store
 	log      *slog.Logger
 	slack    time.Duration
 	onLate   func(Lateness)
 	doubts   chan Doubt
 	doubted  loop.Signal
+
+	roundEvery time.Duration // which tests shorten
 }
 
 // New returns a Publisher. Every instance calls its RunDoubts, and one at a time
@@ -69,13 +77,17 @@ func New(config Config) *Publisher {
 	return &Publisher{
 		db:       config.DB,
 		batches:  config.Batches,
+		products: catalog.NewStore(config.DB),
 		cache:    config.Cache,
+		inspect:  config.Inspect,
 		settings: config.Settings,
 		log:      config.Log,
 		slack:    config.ExpirySlack + time.Millisecond, // PTTL rounds down
 		onLate:   config.OnLate,
 		doubts:   make(chan Doubt, 16),
 		doubted:  loop.NewSignal(),
+
+		roundEvery: roundEvery,
 	}
 }
 

@@ -194,10 +194,7 @@ func TestAnEntryThatOutlivesItsPromiseIsReportedOnce(t *testing.T) {
 	key := in.cache.Key(1)
 	old := r.redis.Client.GetDel(t.Context(), key).Val()
 	id := in.reprice(7, 1, 2)
-	promised := in.await(id, "the first look", func(p publish.Progress) bool {
-		in.Promise(t.Context(), id) // which gives up soon on a loaded machine
-		return p.Unlooked == 0
-	}).VisibleBy
+	promised := in.firstLook(id).VisibleBy
 	testserver.Must(t, r.redis.Client.SetEx(t.Context(), key, old, time.Minute).Err())
 
 	in.background(in.Run)

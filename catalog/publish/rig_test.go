@@ -32,6 +32,32 @@ type rig struct {
 	hook       *cachetest.Hook
 	aroundLoad func(load func())
 	format     string
+	source     func(*detail.Source)
+	sabotage   func(*publish.Config)
+}
+
+// onlyOrigin is a database server that knows of no other.
+type onlyOrigin uint32
+
+func (o onlyOrigin) Own() uint32                { return uint32(o) }
+func (o onlyOrigin) Accepts(origin uint32) bool { return origin == uint32(o) }
+
+// asClone makes a source a copy of the database in which everything costs 0.01.
+func (r rig) asClone(source *detail.Source) {
+	source.Origins = onlyOrigin(2)
+	source.Load = func(ctx context.Context, ids []int64) (map[int64]detail.Row, error) {
+		listings, err := catalog.NewStore(r.db).ByIDs(ctx, ids)
+		rows := map[int64]detail.Row{}
+		for id, listing := range listings {
+			listing.Price, listing.Offers = 1, nil
+			listing.Version++
+			listing.UpdatedAt = listing.UpdatedAt.Add(time.Millisecond)
+			row := detail.Row{Version: listing.Version}
+			row.Value, row.Err = detail.Render(listing)
+			rows[id] = row
+		}
+		return rows, err
+	}
 }
 
 // newRig seeds products 1 to count, and starts a Redis.
@@ -70,6 +96,9 @@ func (r rig) start(t testing.TB) *instance {
 
 	source, err := detail.NewSource(t.Context(), r.db)
 	testserver.Must(t, err)
+	if source.Origins = onlyOrigin(1); r.source != nil {
+		r.source(&source)
+	}
 	if load := source.Load; r.aroundLoad != nil {
 		source.Load = func(ctx context.Context, ids []int64) (rows map[int64]detail.Row, err error) {
 			r.aroundLoad(func() { rows, err = load(ctx, ids) })
@@ -89,14 +118,19 @@ func (r rig) start(t testing.TB) *instance {
 	t.Cleanup(in.cache.Close)
 
 	in.batches = batch.NewStore(r.db, in.settings.Current, log)
-	in.Publisher = publish.New(publish.Config{
-		DB: r.db, Batches: in.batches, Cache: in.cache, Settings: in.settings, Log: log,
+	config := publish.Config{
+		DB: r.db, Batches: in.batches, Cache: in.cache, Inspect: in.cache.Inspect, Settings: in.settings, Log: log,
 		OnLate: func(late publish.Lateness) {
 			in.mu.Lock()
 			defer in.mu.Unlock()
 			in.late = append(in.late, late)
 		},
-	})
+	}
+	if r.sabotage != nil {
+		r.sabotage(&config)
+	}
+	in.Publisher = publish.New(config)
+	in.SetRoundEvery(50 * time.Millisecond)
 	in.batches.OnApplied(in.Promise)
 	in.background(in.RunDoubts)
 	return in
@@ -154,6 +188,19 @@ func (in *instance) reprice(price int, ids ...int64) int64 {
 	return b.ID
 }
 
+// change saves other settings.
+func (in *instance) change(edit func(*settings.Settings)) {
+	in.t.Helper()
+	next, revision := in.settings.Revision()
+	edit(&next)
+	testserver.Must(in.t, in.settings.Save(in.t.Context(), next, revision, "admin"))
+}
+
+func (in *instance) exec(statement string, args ...any) {
+	in.t.Helper()
+	testserver.Must(in.t, in.db.Exec(statement, args...).Error)
+}
+
 func (in *instance) progress(batchID int64) publish.Progress {
 	in.t.Helper()
 	progress, err := in.Progress(in.t.Context(), batchID)
@@ -173,6 +220,15 @@ func (in *instance) await(batchID int64, what string, holds func(publish.Progres
 func (in *instance) awaitLooks(batchID int64) publish.Progress {
 	in.t.Helper()
 	return in.await(batchID, "the first looks", func(p publish.Progress) bool { return p.Unlooked == 0 })
+}
+
+// firstLook is awaitLooks for an instance whose Publisher is not running.
+func (in *instance) firstLook(batchID int64) publish.Progress {
+	in.t.Helper()
+	return in.await(batchID, "the first look", func(p publish.Progress) bool {
+		in.Promise(in.t.Context(), batchID) // which gives up soon on a loaded machine
+		return p.Unlooked == 0
+	})
 }
 
 func (in *instance) awaitDone(batchID int64) publish.Progress {
@@ -202,6 +258,18 @@ func (in *instance) version(id int64) int64 {
 	answer, err := in.cache.Get(in.t.Context(), id)
 	testserver.Must(in.t, err)
 	return answer.Version
+}
+
+// price is what a customer gets now, or nothing for "no such product".
+func (in *instance) price(id int64) string {
+	in.t.Helper()
+	answer, err := in.cache.Get(in.t.Context(), id)
+	if testserver.Must(in.t, err); !answer.Found {
+		return ""
+	}
+	document, err := answer.Value.At(in.db.Now()).Document()
+	testserver.Must(in.t, err)
+	return document.Price
 }
 
 // versionAt is what the first customer to ask after t gets.

@@ -2,8 +2,6 @@ package publish
 
 import (
 	"time"
-
-	"github.com/shelflife/shelflife/cachesvc"
 )
 
 // An instant is a time in Unix microseconds, so that both databases can do
@@ -39,6 +37,8 @@ const (
 	// leasePause is how soon a held lease is looked at again. Most fills free
 	// theirs long before it runs out.
 	leasePause = 50 * time.Millisecond
+	// copyPause is how soon a copy's entry is looked at again. Any read replaces it.
+	copyPause = 5 * time.Second
 	// clockGrace delays a confirmation by more than instances differ in their
 	// reading of the database's clock, so that none takes an entry's last
 	// moments for lateness.
@@ -75,23 +75,27 @@ type look struct {
 	trusted bool
 }
 
-func (r *promiseRow) isOlder(s cachesvc.Sighting) bool { return s.Cached && s.Version < r.Version }
-
 // update moves the row on by what a look found.
-func (r *promiseRow) update(s cachesvc.Sighting, l look) {
-	if s.Err != nil {
+func (r *promiseRow) update(f finding, l look) {
+	if f.Err != nil {
 		r.LookAt = l.answered.add(retryPause)
 		return
 	}
-	older := r.isOlder(s)
+	// By the row's time, every entry that was there before the batch has expired.
+	due := l.asked >= r.VisibleBy.add(clockGrace)
+	older := f.verdict == outdated || f.verdict != upToDate && !due
 	goneBy := l.answered.add(l.lag)
 	if older {
-		goneBy = goneBy.add(s.TTL)
-		r.OldVersion = max(r.OldVersion, s.Version)
+		goneBy = goneBy.add(f.TTL)
+		r.OldVersion = max(r.OldVersion, f.Version)
 	}
-	r.SawNew = r.SawNew || s.Cached && s.Version == r.Version
+	r.SawNew = r.SawNew || f.Cached && f.Version == r.Version && f.verdict != outdated
 
-	switch due := l.asked >= r.VisibleBy.add(clockGrace); {
+	switch {
+	case due && f.verdict == fromCopy:
+		// It is not late, since this instance would not serve it; an older release would.
+		r.State, r.LookAt = blocked, l.answered.add(min(f.TTL, copyPause))
+		return
 	case due && !older:
 		r.State = confirmed
 	case due:
@@ -99,9 +103,9 @@ func (r *promiseRow) update(s cachesvc.Sighting, l look) {
 			r.Missed = r.VisibleBy
 		}
 		r.State, r.VisibleBy = blocked, goneBy
-	case s.Lease > 0:
+	case f.Lease > 0:
 		// The holder may have read the old row, and would store it for a whole TTL.
-		r.State, r.LookAt = blocked, l.answered.add(min(s.Lease, leasePause))
+		r.State, r.LookAt = blocked, l.answered.add(min(f.Lease, leasePause))
 		return
 	default:
 		r.State = cleared

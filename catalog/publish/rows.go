@@ -34,6 +34,7 @@ type Row struct {
 }
 
 // Rows returns a page of a batch's products, those with the latest time first.
+// A batch that has been pruned has none.
 func (p *Publisher) Rows(ctx context.Context, progress Progress, offset, limit int) ([]Row, error) {
 	var rows []Row
 	filter := batch.RowFilter{Outcomes: batch.Effective()}

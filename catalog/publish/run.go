@@ -30,7 +30,7 @@ const (
 func (p *Publisher) Run(ctx context.Context) {
 	pace := rate.NewLimiter(0, 0)
 	recovering := rate.Sometimes{Interval: recoverEvery}
-	rounds := loop.Loop{Name: "publish", Every: roundEvery, Timeout: roundBudget + stepTimeout + time.Second, Wake: loop.NewSignal(), Log: p.log}
+	rounds := loop.Loop{Name: "publish", Every: p.roundEvery, Timeout: roundBudget + stepTimeout + time.Second, Wake: loop.NewSignal(), Log: p.log}
 	rounds.Run(ctx, func(ctx context.Context) error {
 		more, err := p.round(ctx, pace)
 		if more {
@@ -87,8 +87,8 @@ func (p *Publisher) step(ctx context.Context, pr *promise, pace *rate.Limiter) (
 	return more, err
 }
 
-// recoverBatches mends what a crash can leave: an applied batch with no promise, and a
-// confirmed one that was not marked visible.
+// recoverBatches mends what a crash can leave: an applied batch with no promise,
+// and, from an older release, a confirmed one that was not marked visible.
 func (p *Publisher) recoverBatches(ctx context.Context) error {
 	for after := int64(0); ; {
 		ids, err := p.batches.InState(ctx, batch.Applied, after, idsPerQuery)
@@ -106,9 +106,9 @@ func (p *Publisher) recoverBatches(ctx context.Context) error {
 			}
 			pr, err := p.promiseOf(ctx, id)
 			if err == nil && pr.done() {
-				err = p.batches.MarkVisible(ctx, id)
+				err = p.save(ctx, &pr, nil)
 			}
-			if err != nil {
+			if err != nil && !errors.Is(err, errConflict) {
 				return err
 			}
 		}

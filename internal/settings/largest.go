@@ -35,12 +35,14 @@ type lifetimeRecord struct {
 // change, and its record may have run out. Until it has caught up it gets the
 // shortest lifetimes there are, which every promise allows for.
 func (s *Store) Lifetimes() Lifetimes {
-	inUse := s.inUse.Load()
-	if time.Since(inUse.read) > trustFor {
+	if s.Stale() {
 		return Lifetimes{TTL: time.Second}
 	}
-	return inUse.Lifetimes
+	return s.inUse.Load().Lifetimes
 }
+
+// Stale reports whether the settings were read too long ago for Lifetimes to use them.
+func (s *Store) Stale() bool { return time.Since(s.inUse.Load().read) > trustFor }
 
 func (s *Store) record(tx *gorm.DB, l Lifetimes) error {
 	usedUntil := s.db.Now().Add(recordFor)

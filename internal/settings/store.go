@@ -84,7 +84,16 @@ func (s *Store) Revision() (Settings, int64) {
 
 // Run follows changes made on other instances, until ctx ends.
 func (s *Store) Run(ctx context.Context) {
-	loop.Loop{Name: "settings_sync", Every: syncEvery, Timeout: syncTimeout, Log: s.log}.Run(ctx, s.Sync)
+	var warned bool
+	loop.Loop{Name: "settings_sync", Every: syncEvery, Timeout: syncTimeout, Log: s.log}.Run(ctx, func(ctx context.Context) error {
+		err := s.Sync(ctx)
+		stale := s.Stale()
+		if stale && !warned {
+			s.log.Warn("the settings cannot be read, so entries live for 1s and no local copies are kept until they can", "error", err)
+		}
+		warned = stale
+		return err
+	})
 }
 
 // Sync puts the saved settings in force, once their lifetimes are on record.
@@ -102,10 +111,10 @@ func (s *Store) Sync(ctx context.Context) error {
 	if changed || time.Since(last.recorded) > renewAfter {
 		if err = s.record(s.db.WithContext(ctx), next.Lifetimes); err == nil {
 			next.recorded = next.read
-		} else if changed {
-			return err
+		} else if changed || errors.Is(s.db.CheckPrimary(ctx), database.ErrReadOnly) {
+			return err // a replica's settings may be out of date
 		}
-		// A database that refuses writes takes no edits either, so an instance
+		// A primary that refuses writes takes no edits either, so an instance
 		// that fails to renew goes on with the lifetimes that it has.
 	}
 	s.inUse.Store(&next)

@@ -1,6 +1,9 @@
 package settings
 
 import (
+	"context"
+	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
@@ -111,11 +114,30 @@ func TestPausedInstanceUsesTheShortestLifetimes(t *testing.T) {
 	t.Parallel()
 	s := open(t, testserver.SQLite(t), Defaults(), "v1")
 	s.inUse.Load().read = time.Now().Add(-trustFor - time.Second)
-	if got := s.Lifetimes(); got != (Lifetimes{TTL: time.Second}) {
+	if got := s.Lifetimes(); got != (Lifetimes{TTL: time.Second}) || !s.Stale() {
 		t.Errorf("after the pause: %+v", got)
 	}
 	testserver.Must(t, s.Sync(t.Context()))
 	if got := s.Lifetimes(); got != Defaults().Lifetimes {
 		t.Errorf("after catching up: %+v", got)
+	}
+}
+
+func TestFallingToTheShortestLifetimesIsLogged(t *testing.T) {
+	t.Parallel()
+	db := testserver.SQLite(t)
+	s := open(t, db, Defaults(), "v1")
+	testserver.Must(t, db.Exec("DROP TABLE shelflife_saved_settings").Error)
+	s.inUse.Load().read = time.Now().Add(-trustFor - time.Second)
+
+	ctx, stop := context.WithTimeout(t.Context(), testserver.Patience)
+	defer stop()
+	var logged strings.Builder
+	s.log = slog.New(slog.NewTextHandler(&logged, &slog.HandlerOptions{ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+		stop() // at the first line
+		return attr
+	}}))
+	if s.Run(ctx); !strings.Contains(logged.String(), "entries live for 1s") {
+		t.Errorf("logged %q", logged.String())
 	}
 }

@@ -130,7 +130,7 @@ func (a *Auditor) stillUnusable(ids []int64, entries []cachesvc.Entry[*detail.Pr
 		// Such a key has no fill time, so it is remembered under the zero time.
 		filled, known := a.reported[id]
 		switch reported := known && filled.IsZero(); {
-		case !entries[i].Unusable:
+		case !entries[i].Unusable, entries[i].OtherOrigin: // which has an incident of its own
 			if reported {
 				delete(a.reported, id)
 			}

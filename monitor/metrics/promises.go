@@ -29,3 +29,9 @@ func (p *Promises) Late(products int) { p.late.Add(float64(products)) }
 
 // SetPending sets how many promises await confirmation.
 func (p *Promises) SetPending(products int) { p.pending.Set(float64(products)) }
+
+// WatchSettings adds a gauge that calls stale at each scrape.
+func WatchSettings(registry prometheus.Registerer, stale func() bool) {
+	gauge(promauto.With(registry), "shelflife_settings_stale", "1 while the settings cannot be read, and entries are given a TTL of 1 s.",
+		func() float64 { return map[bool]float64{true: 1}[stale()] })
+}

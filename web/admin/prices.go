@@ -38,6 +38,7 @@ type pricesJSON[K any] struct {
 // MountPrices adds the route from which checkout takes its prices. now is the
 // database's clock.
 func (r *Router) MountPrices(products *catalog.Store, now func() time.Time) {
+	products = products.FromPrimary()
 	r.get("/prices", func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), priceTimeout)
 		defer cancel()

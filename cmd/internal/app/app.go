@@ -88,7 +88,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	}
 	publisher, err := startPublisher(life, config, publisherDeps{
 		db: db, leases: leases, redis: redis, settings: settings, registry: monitor.metrics.Registry,
-		batches: catalog.batches, cache: cache, desk: alerts.desk,
+		batches: catalog.batches, cache: cache, desk: alerts.desk, outages: alerts.outages,
 	})
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/origin"
 	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/monitor/metrics"
 	"github.com/shelflife/shelflife/monitor/outage"
@@ -56,7 +57,8 @@ func blameFlag(err error) error {
 // productCache is the read path, and the source from which it fills.
 type productCache struct {
 	*detail.Cache
-	source detail.Source
+	source  detail.Source
+	origins *origin.Registry
 }
 
 func startCache(
@@ -70,6 +72,11 @@ func startCache(
 	if err != nil {
 		return productCache{}, err
 	}
+	origins, err := origin.Open(ctx, db, func() time.Duration { return settings.Current().LongestTTL() })
+	if err != nil {
+		return productCache{}, err
+	}
+	source.Origins = origins
 	if !config.BloomFilter {
 		source.Index = nil
 	}
@@ -86,7 +93,7 @@ func startCache(
 	}
 	life.onStop(func(context.Context) { cache.Close() })
 	metrics.WatchCache(cache.Status)
-	return productCache{Cache: cache, source: source}, nil
+	return productCache{Cache: cache, source: source, origins: origins}, nil
 }
 
 // refusalObserver also tells the outage detector of each failed read, so that

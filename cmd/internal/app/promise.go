@@ -17,6 +17,7 @@ import (
 	"github.com/shelflife/shelflife/monitor/drift"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/metrics"
+	"github.com/shelflife/shelflife/monitor/outage"
 	"github.com/shelflife/shelflife/monitor/watch"
 )
 
@@ -35,6 +36,7 @@ type publisherDeps struct {
 	batches  *batch.Store
 	cache    productCache
 	desk     *incident.Desk
+	outages  *outage.Detector
 }
 
 // startPublisher starts what states and checks visible_by, and the drift audit.
@@ -43,7 +45,9 @@ func startPublisher(life *lifecycle, config Config, deps publisherDeps) (*publis
 		return nil, fmt.Errorf("--drift-sample must be from 0 to %d", maxDriftSample)
 	}
 	counters := metrics.NewPromises(deps.registry)
-	options := publish.Config{DB: deps.db, Batches: deps.batches, Cache: deps.cache.Cache, Settings: deps.settings, Log: life.log}
+	metrics.WatchSettings(deps.registry, deps.settings.Stale)
+	options := publish.Config{DB: deps.db, Batches: deps.batches, Settings: deps.settings, Log: life.log}
+	options.Cache, options.Inspect = deps.cache.Cache, deps.cache.Inspect
 	options.OnLate = func(late publish.Lateness) {
 		counters.Late(len(late.ProductIDs))
 		deps.reportEntries(incident.Late, late.ProductIDs, incident.Evidence{BatchID: late.BatchID, HealsBy: late.HealsBy})
@@ -55,6 +59,8 @@ func startPublisher(life *lifecycle, config Config, deps publisherDeps) (*publis
 	deps.batches.OnApplied(publisher.Promise)
 	life.onOneInstance(deps.leases, "publish", publisher.Run)
 	life.background(publisher.RunDoubts)
+	checkAssumptions(life, deps, publisher)
+	retain(life, deps.db, "batch_details", config.KeepBatchDetails, publisher.Prune)
 	life.repeat(loop.Loop{Name: "count_promises", Every: 5 * time.Second, Timeout: 5 * time.Second}, func(ctx context.Context) error {
 		pending, err := publisher.Pending(ctx)
 		if err == nil {

@@ -11,10 +11,11 @@ import (
 // RetentionFlags say how long passing records are kept. History and the audit
 // log are kept for ever.
 type RetentionFlags struct {
-	KeepDrafts     time.Duration `default:"168h" help:"How long drafts and uploads that were never applied are kept. 0 keeps them for ever, as it does below."`
-	KeepIncidents  time.Duration `default:"2160h" help:"How long resolved incidents are kept."`
-	KeepDeliveries time.Duration `default:"720h" help:"How long the delivery log is kept."`
-	KeepSamples    time.Duration `default:"168h" help:"How long the charts' samples are kept."`
+	KeepDrafts       time.Duration `default:"168h" help:"How long drafts and uploads that were never applied are kept. 0 keeps them for ever, as it does below."`
+	KeepBatchDetails time.Duration `default:"2160h" help:"How long a confirmed batch keeps each product's visible_by, and the rows that changed nothing."`
+	KeepIncidents    time.Duration `default:"2160h" help:"How long resolved incidents are kept."`
+	KeepDeliveries   time.Duration `default:"720h" help:"How long the delivery log is kept."`
+	KeepSamples      time.Duration `default:"168h" help:"How long the charts' samples are kept."`
 }
 
 const (

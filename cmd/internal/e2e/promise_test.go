@@ -252,3 +252,21 @@ func TestWhyTakesAnIDOrAKeyAndAdvisesOnlyWhatIsAllowed(t *testing.T) {
 		t.Error("publish now is advised where it is forbidden")
 	}
 }
+
+func TestAnUndosPageNeverSaysThatNobodySawTheMistake(t *testing.T) {
+	t.Parallel()
+	instance := startPatient(apptest.Embedded(t).Seed(1), "--local-lag", "10ms")
+	mistake := submitPrice(t, instance, batch.Spec{}, "7", 1)
+	draft, err := instance.Batches().StageUndo(t.Context(), batch.Spec{Actor: "mei", Source: batch.FromAPI}, mistake)
+	testserver.Must(t, err)
+	_, err = instance.Batches().Apply(t.Context(), draft.ID, batch.Options{})
+	testserver.Must(t, err)
+	done := awaitProgress(t, instance, draft.ID, "confirmation", publish.Progress.Done)
+	viewer, panel := instance.Staff(access.Viewer).With("HX-Request", "true"), fmt.Sprint("/visibility/", draft.ID)
+	viewer.Get(panel).Want(http.StatusOK, "Customers may have seen the undone values")
+
+	testserver.Must(t, instance.Publisher().Prune(t.Context(), done.Ceiling.Add(time.Second)))
+	if page := viewer.Get(panel).Want(http.StatusOK, "1 of 1 visible", "no longer kept"); strings.Contains(page.Body, "found in the cache") {
+		t.Error("the page speaks of checks whose results are gone")
+	}
+}

@@ -66,3 +66,22 @@ func TestAnOperatorAsksWhyAndPublishesNow(t *testing.T) {
 		b.See(".notice", b.Sprintf("Saved. Every instance follows within a second or two."))
 	})
 }
+
+func TestThePanelTurnsItsPagesInPlace(t *testing.T) {
+	t.Parallel()
+	const products = 101
+	instance := startPatient(apptest.Embedded(t).Seed(products), "--ttl", "1h", "--local-lag", "100ms")
+	cacheProducts(t, instance, firstIDs(products)...)
+	id := submitPrice(t, instance, batch.Spec{}, "77", firstIDs(products)...)
+	b := instance.Browse(access.Editor, i18n.English)
+
+	page := fmt.Sprint("/batches/", id)
+	b.Visit(page)
+	b.Click(".visibility [rel=next]")
+	b.See(".visibility .card-foot", "101 to 101 of 101")
+	b.Wait(fmt.Sprintf("location.pathname === %q", page))
+	b.Inspect("visibility-second-page")
+	b.Click(".visibility-side button")
+	b.See(".visibility .card-foot", "1 to 100 of 101")
+	b.See(".visibility-state", "Confirmed")
+}

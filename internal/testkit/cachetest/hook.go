@@ -16,10 +16,10 @@ type Step string
 
 // The steps.
 const (
-	Read  Step = "read"
-	Claim Step = "claim"
-	Store Step = "store"
-	Look  Step = "look"
+	Read    Step = "read"
+	Acquire Step = "acquire"
+	Store   Step = "store"
+	Look    Step = "look"
 )
 
 // Hook is for a client's AddHook. Set its fields first.

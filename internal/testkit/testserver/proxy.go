@@ -41,6 +41,14 @@ func (p *Proxy) Delay(t testing.TB, delay time.Duration) {
 // Cut closes every connection and refuses new ones.
 func (p *Proxy) Cut() { p.proxy.Stop() }
 
+// Redirect closes every connection, and sends new ones to another server.
+func (p *Proxy) Redirect(t testing.TB, upstream string) {
+	t.Helper()
+	p.Cut()
+	p.proxy.Upstream = upstream
+	p.Mend(t)
+}
+
 // Mend undoes Cut.
 func (p *Proxy) Mend(t testing.TB) {
 	t.Helper()

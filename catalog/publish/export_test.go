@@ -1,0 +1,14 @@
+package publish
+
+import (
+	"context"
+	"time"
+)
+
+// SetRoundEvery changes how often Run looks for work. Call it before Run.
+func (p *Publisher) SetRoundEvery(d time.Duration) { p.roundEvery = d }
+
+// WithdrawTimes is Distrust, but returns only when the work is done.
+func (p *Publisher) WithdrawTimes(ctx context.Context, doubt Doubt) error {
+	return p.withdrawTimes(ctx, doubt)
+}

@@ -1,0 +1,52 @@
+package publish
+
+import (
+	"context"
+	"time"
+)
+
+// rowsPerDelete keeps each statement's locks short.
+const rowsPerDelete = 500
+
+// Prune deletes the times of each product, and the rows that changed nothing,
+// from the confirmed batches whose ceiling was before the given time. A batch
+// keeps its counts and its own time, which then stands for its products.
+func (p *Publisher) Prune(ctx context.Context, before time.Time) error {
+	db := p.db.WithContext(ctx)
+	for {
+		var ids []int64
+		err := db.Model(&promise{}).Where("pruned = ? AND ceiling_at < ? AND next_at = 0", false, instantOf(before)).
+			Limit(idsPerQuery).Pluck("batch_id", &ids).Error
+		if err != nil {
+			return err
+		}
+		if len(ids) == 0 {
+			return db.Where("lasts_until < ?", instantOf(before)).Delete(&promiseDoubt{}).Error
+		}
+		for _, id := range ids {
+			if err := p.prune(ctx, id); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// prune marks the batch last, so that the next call ends what a crash left.
+func (p *Publisher) prune(ctx context.Context, batchID int64) error {
+	if err := p.batches.PruneUnchanged(ctx, batchID); err != nil {
+		return err
+	}
+	db := p.db.WithContext(ctx)
+	for {
+		var ids []int64
+		if err := db.Model(&promiseRow{}).Where("batch_id = ?", batchID).Limit(rowsPerDelete).Pluck("product_id", &ids).Error; err != nil {
+			return err
+		}
+		if len(ids) == 0 {
+			return db.Model(&promise{BatchID: batchID}).Update("pruned", true).Error
+		}
+		if err := db.Where("batch_id = ? AND product_id IN ?", batchID, ids).Delete(&promiseRow{}).Error; err != nil {
+			return err
+		}
+	}
+}
