@@ -105,11 +105,11 @@ func (d *Desk) commit(ctx context.Context) error {
 
 func (d *Desk) renewConditions() {
 	now := d.backend.now()
-	for group, n := range d.firing {
-		if now.Sub(n.last) >= heartbeatEvery {
-			n.last = now
-			d.firing[group] = n
-			d.pending.addObservation(n)
+	for group, o := range d.firing {
+		if now.Sub(o.last) >= heartbeatEvery {
+			o.last = now
+			d.firing[group] = o
+			d.pending.addObservation(o)
 		}
 	}
 }

@@ -14,7 +14,7 @@ type Watcher struct {
 
 // NewWatcher registers the watcher's metrics.
 func NewWatcher(registry prometheus.Registerer, watcher *watch.Watcher) *Watcher {
-	registry.MustRegister(sightCollector{
+	registry.MustRegister(coverageCollector{
 		watcher: watcher,
 		provedAt: prometheus.NewDesc("shelflife_watcher_last_proof_timestamp_seconds",
 			"When the watcher last proved that a primary's events reach it; 0 if never.", []string{"node"}, nil),
@@ -39,18 +39,18 @@ func (w *Watcher) Count(f watch.Finding) {
 	}
 }
 
-// sightCollector asks at each scrape, so that a demoted primary's series end.
-type sightCollector struct {
+// coverageCollector asks at each scrape, so that a demoted primary's series end.
+type coverageCollector struct {
 	watcher         *watch.Watcher
 	provedAt, blind *prometheus.Desc
 }
 
-func (c sightCollector) Describe(descs chan<- *prometheus.Desc) {
+func (c coverageCollector) Describe(descs chan<- *prometheus.Desc) {
 	descs <- c.provedAt
 	descs <- c.blind
 }
 
-func (c sightCollector) Collect(metrics chan<- prometheus.Metric) {
+func (c coverageCollector) Collect(metrics chan<- prometheus.Metric) {
 	for _, node := range c.watcher.Status() {
 		var blind float64
 		if node.Blind != nil {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -122,4 +123,32 @@ func TestTheBannerIsNeverBehindAnIncidentsPage(t *testing.T) {
 	tracing.Staff(access.Admin).PostForm("/incidents/1/trace", url.Values{"duration": {"1m"}}).Want(http.StatusSeeOther)
 	deleteUntil(true)
 	staff.Get("/incidents/1").Want(http.StatusOK, "Caller (known): price-job")
+}
+
+func TestOneStalledPrimaryOfAClusterIsARedisOutage(t *testing.T) {
+	t.Parallel()
+	cluster := testserver.StartCluster(t)
+	api := quickly(apptest.Embedded(t)).Start("--redis", cluster.URL(), "--no-watch").Machine(access.Viewer)
+	isRedis := func(s incident.Summary) bool { return s.Scope == incident.ScopeRedis }
+
+	cluster.Nodes[1].Freeze()
+	awaitIncident(t, api, "state=open", isRedis)
+	cluster.Nodes[1].Thaw()
+	awaitIncident(t, api, "state=resolved", isRedis)
+}
+
+func TestTheListOfIncidentsKeepsItsFilterFromPageToPage(t *testing.T) {
+	t.Parallel()
+	instance := apptest.Embedded(t).Start()
+	now := instance.DB().Now()
+	flush := incident.Incident{Kind: incident.Flush, Count: 1, FirstAt: now, LastAt: now, ResolvedAt: &now, Closed: true}
+	testserver.Must(t, json.Unmarshal([]byte(`{"Witnesses": {}, "Told": {}}`), &flush)) // their types are not exported
+	testserver.Must(t, instance.DB().Create(new(slices.Repeat([]incident.Incident{flush}, 52))).Error)
+
+	staff := instance.Staff(access.Viewer)
+	staff.Get("/incidents?kind=flush").Want(http.StatusOK, `"incident-52"`, `"incident-3"`, `href="/incidents?before=3&amp;kind=flush"`)
+	last := staff.Get("/incidents?before=3&kind=flush").Want(http.StatusOK, `"incident-2"`, `href="/incidents?kind=flush"`)
+	if strings.Contains(last.Body, `"incident-3"`) || strings.Contains(last.Body, "before=1") {
+		t.Error("the last page repeats a row, or leads on")
+	}
 }

@@ -50,8 +50,7 @@ func (p Pages) browse(ctx context.Context, page *view.Keys) error {
 		page.Sample, redisErr = p.sample(ctx)
 	}
 	if redisErr != nil {
-		page.RedisError = redisErr.Error()
-		return nil
+		page.RedisError, ids = redisErr.Error(), nil
 	}
 	err := p.addRows(ctx, page, slices.Compact(slices.Sorted(slices.Values(ids))))
 	page.Rows, page.Next = slices.DeleteFunc(page.Rows, func(row view.Key) bool { return !row.Cached && !row.Unusable }), next
@@ -62,8 +61,7 @@ func (p Pages) browse(ctx context.Context, page *view.Keys) error {
 func (p Pages) addRows(ctx context.Context, page *view.Keys, ids []int64) error {
 	sightings, redisErr := p.Cache.Look(ctx, ids)
 	if redisErr != nil {
-		page.RedisError = redisErr.Error()
-		return nil
+		page.RedisError, ids = redisErr.Error(), nil
 	}
 	// Read after Redis, the stored version is never the older one by accident.
 	products, err := p.Products.ByIDs(ctx, ids)
