@@ -6,7 +6,9 @@ package watch
 type pairs struct {
 	// A "set" waits in fresh, then for one more probe in stale.
 	fresh, stale map[string]candidate
-	single       []candidate
+	// An event that has no partner waits for one more probe as well. Only that
+	// probe's canary shows whether the partner's class was just switched off.
+	single, staleSingle []candidate
 }
 
 func newPairs() pairs { return pairs{fresh: map[string]candidate{}} }
@@ -36,10 +38,10 @@ func (p *pairs) take(key string) (candidate, bool) {
 
 // unmatched returns the events that have no partner, and will get none.
 func (p *pairs) unmatched() []candidate {
-	candidates := p.single
+	candidates := p.staleSingle
 	for _, c := range p.stale {
 		candidates = append(candidates, c)
 	}
-	*p = pairs{fresh: map[string]candidate{}, stale: p.fresh}
+	*p = pairs{fresh: map[string]candidate{}, stale: p.fresh, staleSingle: p.single}
 	return candidates
 }
