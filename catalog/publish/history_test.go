@@ -26,7 +26,7 @@ var (
 // time as it was stated.
 func TestHistory(t *testing.T) {
 	t.Parallel()
-	h := startHistory(t, *historySeed, min(max(*historyRows/50, 60), 4000))
+	h := startHistory(t, *historySeed, min(max(*historyRows/50, 120), 4000))
 	h.play(*historyRows)
 	v := h.judge()
 	t.Logf("seed %d: %d edited rows in %d batches, %d stated times, %d answers, of which %d were older than stored and %d during a sale; moves: %v",

@@ -20,6 +20,7 @@ func TestPublishNowLeavesNoCustomerWithAMiss(t *testing.T) {
 	r := newRig(t, testserver.MariaDB(t), products, time.Hour)
 	in, other := r.run(t), r.start(t)
 	ids := upTo(products)
+	in.change(func(s *settings.Settings) { s.PublishPace = 1000 })
 	in.warm(ids...)
 	id := in.reprice(7, ids...)
 	last := in.awaitLooks(id).VisibleBy
@@ -47,7 +48,7 @@ func TestPublishNowLeavesNoCustomerWithAMiss(t *testing.T) {
 func TestPublishNowKeepsItsPaceAndSurvivesACrash(t *testing.T) {
 	t.Parallel()
 	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
-		const products, pace = 30, 4
+		const products, pace = 60, 10
 		r := newRig(t, db, products+1, time.Hour)
 		first := r.start(t)
 		first.change(func(s *settings.Settings) { s.PublishPace, s.PublishPolicy = pace, settings.PublishByDefault })
@@ -63,7 +64,7 @@ func TestPublishNowKeepsItsPaceAndSurvivesACrash(t *testing.T) {
 		}
 
 		second := r.run(t)
-		second.change(func(s *settings.Settings) { s.PublishPace = 100 })
+		second.change(func(s *settings.Settings) { s.PublishPace = 1000 })
 		second.awaitDone(id)
 		if uncached, _ := second.cache.Look(t.Context(), []int64{products + 1}); uncached[0].Cached {
 			t.Error("a product that nobody had asked for was filled")

@@ -255,8 +255,10 @@ func TestWhyTakesAnIDOrAKeyAndAdvisesOnlyWhatIsAllowed(t *testing.T) {
 
 func TestAnUndosPageNeverSaysThatNobodySawTheMistake(t *testing.T) {
 	t.Parallel()
-	instance := startPatient(apptest.Embedded(t).Seed(1), "--local-lag", "10ms")
-	mistake := submitPrice(t, instance, batch.Spec{}, "7", 1)
+	instance := startPatient(apptest.Embedded(t).Seed(2), "--local-lag", "10ms")
+	submitPrice(t, instance, batch.Spec{}, "7", 2)
+	mistake := submitPrice(t, instance, batch.Spec{}, "7", 1, 2)
+	awaitProgress(t, instance, mistake, "confirmation", publish.Progress.Done)
 	draft, err := instance.Batches().StageUndo(t.Context(), batch.Spec{Actor: "mei", Source: batch.FromAPI}, mistake)
 	testserver.Must(t, err)
 	_, err = instance.Batches().Apply(t.Context(), draft.ID, batch.Options{})
@@ -266,6 +268,7 @@ func TestAnUndosPageNeverSaysThatNobodySawTheMistake(t *testing.T) {
 	viewer.Get(panel).Want(http.StatusOK, "Customers may have seen the undone values")
 
 	testserver.Must(t, instance.Publisher().Prune(t.Context(), done.Ceiling.Add(time.Second)))
+	instance.Staff(access.Viewer).Get(fmt.Sprintf("/batches/%d?tab=unchanged", mistake)).Want(http.StatusOK, "no longer kept")
 	if page := viewer.Get(panel).Want(http.StatusOK, "1 of 1 visible", "no longer kept"); strings.Contains(page.Body, "found in the cache") {
 		t.Error("the page speaks of checks whose results are gone")
 	}
