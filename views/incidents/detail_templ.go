@@ -154,7 +154,7 @@ func (d Detail) Live(reads Reads) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if d.Silence != nil {
-			templ_7745c5c3_Err = silenceNotice(*d.Silence).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = channels.SilenceNotice(*d.Silence, Path(d.Incident.ID)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -48,7 +48,7 @@ func TestABatchSaysHowMuchOfItIsUndone(t *testing.T) {
 	w.wantStored(1, catalog.FieldPrice, catalog.Sample(1).PriceText())
 	w.wantNone(w.editor.Get(cut).Want(http.StatusOK, ">Undone<", "was undone by"), undoButton)
 
-	const clickedTwice = "batch_key=a&preview=on"
+	const clickedTwice = "once=a&preview=on"
 	again := w.post(undo+"/undo", clickedTwice)
 	if second := w.post(undo+"/undo", clickedTwice); second != again {
 		t.Errorf("a double click made %s and %s", again, second)

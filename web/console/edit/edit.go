@@ -18,14 +18,9 @@ import (
 // applyWait is how long a request waits for an apply before it shows progress.
 const applyWait = time.Second
 
-// Spec describes the batch that a form asks for. A form that is submitted
-// twice with the same values has the same key, and so makes one batch.
+// Spec describes the batch that a form asks for.
 func Spec(c echo.Context, source batch.Source) batch.Spec {
-	spec := batch.Spec{Actor: console.Actor(c), Source: source, Note: c.FormValue("note")}
-	if c.FormValue("batch_key") != "" {
-		spec.Key = c.Request().URL.Path + "?" + c.Request().PostForm.Encode()
-	}
-	return spec
+	return batch.Spec{Actor: console.Actor(c), Source: source, Note: c.FormValue("note")}
 }
 
 // Options reads how a form wants its batch applied.
