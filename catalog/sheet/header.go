@@ -114,7 +114,8 @@ func fold(name string) string {
 // that the operator chose by name.
 func (c Choices) headerScore(cells []string) int {
 	named := map[Role]bool{}
-	for _, cell := range cells {
+	const columnsSearched = 200 // enough to recognise a header, and quick for any row
+	for _, cell := range cells[:min(len(cells), columnsSearched)] {
 		if cell == "" || len(cell) > maxHeaderBytes {
 			continue
 		}

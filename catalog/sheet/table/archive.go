@@ -22,6 +22,9 @@ const (
 	// and the text of the rows may be this many times the file, or 1 MB if that is
 	// more. Spreadsheets' own files expand about tenfold.
 	maxExpansion = 50
+	// maxTokensPerByte does the same for XML tokens and attributes, which take far
+	// longer to parse than text. Spreadsheets' own files have one or two.
+	maxTokensPerByte = 6
 	// maxIndexBytes bounds each part that holds no cells, such as the styles.
 	maxIndexBytes = 16 << 20
 	maxParts      = 10_000
@@ -33,7 +36,7 @@ type archive struct {
 	// mainPart lists the sheets.
 	mainPart string
 
-	xmlLeft, textLeft int64
+	xmlLeft, tokensLeft, textLeft int64
 }
 
 func openArchive(file io.Reader) (*archive, error) {
@@ -49,8 +52,11 @@ func openArchive(file io.Reader) (*archive, error) {
 	if err != nil {
 		return nil, errDamaged(err)
 	}
-	allowed := maxExpansion * max(size, 1<<20)
-	a := &archive{parts: map[string]*zip.File{}, xmlLeft: min(allowed, MaxUnpackedBytes), textLeft: allowed}
+	size = max(size, 1<<20)
+	a := &archive{
+		parts:   map[string]*zip.File{},
+		xmlLeft: min(maxExpansion*size, MaxUnpackedBytes), tokensLeft: maxTokensPerByte * size, textLeft: maxExpansion * size,
+	}
 	var unpacked uint64
 	for _, entry := range zipped.File {
 		// archive/zip fails a part that is longer than it declares.
@@ -94,7 +100,7 @@ func (a *archive) open(ctx context.Context, name string, limit int64) (*part, er
 	if err != nil {
 		return nil, blamePart(ctx, name, err)
 	}
-	return newPart(ctx, name, content), nil
+	return newPart(ctx, name, content, &a.tokensLeft), nil
 }
 
 func verifyChecksum(ctx context.Context, entry *zip.File) error {
@@ -141,5 +147,5 @@ func errUnpacksTooLarge() error {
 }
 
 func errExpandsTooMuch() error {
-	return problem.TooLarge("unpacks_too_large", "The workbook unpacks to more than %s times its size. Delete the rows and columns that are not needed, or save it as CSV.", strconv.Itoa(maxExpansion))
+	return problem.TooLarge("unpacks_too_large", "The workbook holds far more cells or text than a file of its size should. Delete the rows and columns that are not needed, or save it as CSV.")
 }

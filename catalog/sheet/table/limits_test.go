@@ -20,7 +20,7 @@ func TestASmallWorkbookCannotExpandWithoutBound(t *testing.T) {
 		stringsPart: "<sst><si><t>" + strings.Repeat("x", 30_000) + "</t></si></sst>",
 		sheetPart:   sheetXML(strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 2000)),
 	})
-	expectRefusal(t, longString, table.Options{}, "unpacks_too_large", "50 times")
+	expectRefusal(t, longString, table.Options{}, "unpacks_too_large", "far more")
 	expectRefusal(t, withSheetXML(t, "<row "+strings.Repeat(`a="" `, 250_000)+"/>"), table.Options{}, "damaged_workbook", "longer than 1 MB")
 	expectRefusal(t, withSheetXML(t, `<row><c r="XFD1"><v>1</v></c></row>`), table.Options{}, "too_many_columns", "Line 1")
 	expectRows(t, withSheetXML(t, `<row><c><v>1</v></c><c r="XFD1" t="inlineStr"><is><t> </t></is></c></row>`), table.Options{}, "1: 1")
@@ -72,7 +72,7 @@ func BenchmarkWorstWorkbooks(b *testing.B) {
 		"many strings":     part(stringsPart, "<sst>", "<si/>", "</sst>", most-1<<20),
 		"many runs":        part(stringsPart, "<sst><si>", "<t>x</t>", "</si></sst>", most-1<<20),
 		"many styles":      part(stylesPart, "<s><cellXfs>", "<xf/>", "</cellXfs></s>", mostInIndex),
-		"many formats":     part(stylesPart, "<s><numFmts>", `<numFmt formatCode="`+fill("0x", 1000)+`"/>`, "</numFmts></s>", mostInIndex),
+		"many formats":     part(stylesPart, "<s><numFmts>", `<numFmt formatCode="`+fill("0x", 254)+`"/>`, "</numFmts></s>", 550_000),
 		"many sheets":      part(mainPart, "<workbook><sheets>", `<sheet id="rId1"/>`, "</sheets></workbook>", 17_000),
 	} {
 		b.Run(name, func(b *testing.B) {

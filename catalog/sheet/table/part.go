@@ -23,11 +23,13 @@ type part struct {
 	content *io.LimitedReader
 	// open names the elements that have started and not ended.
 	open []string
-	err  error
+	// tokensLeft is shared by a workbook's parts.
+	tokensLeft *int64
+	err        error
 }
 
-func newPart(ctx context.Context, name string, content io.Reader) *part {
-	p := &part{ctx: ctx, name: name, content: &io.LimitedReader{R: contextReader{ctx, content}}}
+func newPart(ctx context.Context, name string, content io.Reader, tokensLeft *int64) *part {
+	p := &part{ctx: ctx, name: name, tokensLeft: tokensLeft, content: &io.LimitedReader{R: contextReader{ctx, content}}}
 	p.decoder = xml.NewDecoder(p.content)
 	return p
 }
@@ -40,8 +42,10 @@ func (p *part) token() xml.Token {
 	}
 	p.content.N = MaxRowBytes
 	token, err := p.decoder.RawToken()
+	*p.tokensLeft--
 	switch token := token.(type) {
 	case xml.StartElement:
+		*p.tokensLeft -= int64(len(token.Attr))
 		if p.open = append(p.open, token.Name.Local); len(p.open) > maxNesting {
 			err = fmt.Errorf("nested more than %d deep", maxNesting)
 		}
@@ -53,6 +57,8 @@ func (p *part) token() xml.Token {
 		p.open = p.open[:len(p.open)-1]
 	}
 	switch {
+	case *p.tokensLeft < 0:
+		p.err = errExpandsTooMuch()
 	case p.content.N == 0:
 		p.err = errors.New("a tag or text is longer than 1 MB")
 	case errors.Is(err, io.EOF) && len(p.open) > 0:
@@ -66,10 +72,14 @@ func (p *part) token() xml.Token {
 }
 
 func (p *part) failure() error {
-	if p.err == nil || errors.Is(p.err, io.EOF) {
+	switch {
+	case p.err == nil || errors.Is(p.err, io.EOF):
 		return nil
+	case *p.tokensLeft < 0:
+		return p.err
+	default:
+		return blamePart(p.ctx, p.name, p.err)
 	}
-	return blamePart(p.ctx, p.name, p.err)
 }
 
 // ancestor names the open element that is some levels above the innermost.

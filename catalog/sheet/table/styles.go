@@ -1,6 +1,9 @@
 package table
 
-import "errors"
+import (
+	"errors"
+	"unicode/utf8"
+)
 
 // styles gives each of a workbook's cell styles its number format.
 type styles struct {
@@ -10,7 +13,7 @@ type styles struct {
 
 func (s *styles) read(p *part) error {
 	// Excel allows about 250 formats, of 255 characters.
-	const maxFormats, maxCodeBytes = 2000, 1000
+	const maxFormats, maxCodeLength = 2000, 255
 	s.custom = map[int]numberFormat{}
 	formats := 0
 	for e := range p.elements() {
@@ -20,7 +23,7 @@ func (s *styles) read(p *part) error {
 			s.formatIDs = append(s.formatIDs, id)
 		case e.is("numFmts", "numFmt"):
 			code := e.attribute("formatCode")
-			if formats++; formats > maxFormats || len(code) > maxCodeBytes {
+			if formats++; formats > maxFormats || utf8.RuneCountInString(code) > maxCodeLength {
 				return errDamaged(errors.New("too many number formats, or too long a one"))
 			}
 			s.custom[id] = parseNumberFormat(code)

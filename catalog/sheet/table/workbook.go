@@ -64,7 +64,7 @@ func (r *Reader) openWorkbook(ctx context.Context, file io.Reader, options Optio
 // chooseSheet passes over covers and instructions to the first sheet with a
 // header. Failing that, it takes the first that is not empty.
 func (r *Reader) chooseSheet(ctx context.Context, book *workbook, candidates []sheetEntry, options Options) error {
-	const maxCellsSearched = HeadRows * MaxColumns
+	const maxCellsSearched = 10_000
 	searched := 0
 	for _, entry := range candidates {
 		content, err := book.open(ctx, book.targets[entry.relationship], MaxUnpackedBytes)

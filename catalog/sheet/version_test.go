@@ -1,0 +1,84 @@
+package sheet_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/catalog/sheet/table"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
+)
+
+func (s shop) export(t *testing.T, format table.Format) string {
+	t.Helper()
+	var file strings.Builder
+	_, err := s.exporter.Products(t.Context(), &file, format, catalog.Filter{})
+	testserver.Must(t, err)
+	return file.String()
+}
+
+func TestAnExportRevertsNoLaterEdit(t *testing.T) {
+	t.Parallel()
+	s := stocked(t, testserver.SQLite(t), "A", "B", "C")
+	exported := s.export(t, table.CSV)
+	s.apply(t, "sku,price\nA,12", sheet.Choices{})
+	s.apply(t, "sku,status\nB,withdrawn", sheet.Choices{})
+
+	edited := strings.Replace(exported, "C,Mug,10.00", "C,Mug,11.00", 1)
+	for _, choices := range []sheet.Choices{{}, upsert} {
+		expect(t, "one edit", s.preview(t, s.stage(t, edited, choices)), []string{"2 A unchanged", "3 B unchanged", "4 C 11.00"})
+	}
+	clashing := strings.NewReplacer("A,Mug,10.00", "A,Mug,9.00", "B,Mug,10.00", "B,Mug,9.00").Replace(exported)
+	expect(t, "the same field", s.preview(t, s.stage(t, clashing, sheet.Choices{})), []string{"2 A " + batch.CodeStale, "3 B 9.00", "4 C unchanged"})
+
+	asBackup := sheet.Choices{Columns: map[sheet.Role]string{sheet.RoleVersion: sheet.None}}
+	expect(t, "without its versions", s.preview(t, s.stage(t, exported, asBackup)), []string{"2 A 10.00", "3 B on_sale", "4 C unchanged"})
+}
+
+func TestEditsInAnExport(t *testing.T) {
+	t.Parallel()
+	s := openShop(t, testserver.SQLite(t))
+	s.apply(t, "sku,name,price,currency,floor_price,campaign_tag,weight\n0017,Mug,10,CNY,5,may,3", upsert)
+	for file, want := range map[string]string{
+		"id,sku,floor_price,version\n1,0017,,1":              "2 0017 0.00",
+		"sku,campaign_tag,version\n0017,,1":                  "2 0017 ",
+		"id,weight,version\n1,,1":                            "2 0017 0",
+		"id,sku,price,version\n1,MUG,10,1":                   "2 MUG MUG",
+		"id,sku,version\n1,MUG,1":                            "2 MUG MUG",
+		"id,sku,name,price,version\n1,0017,Cup,10,1":         "2 0017 Cup",
+		"id,price,currency,floor_price,version\n1,2,EUR,1,1": "2 0017 2.00 EUR 1.00",
+		"id,sku,price,version\n1,'0017,10,1":                 "2 0017 unchanged",
+		"id,sku,price,version\n1,17,10,1":                    "2 0017 sku_damaged",
+		"id,sku,price,version\n1,0017,,1":                    "2 0017 required",
+		"id,sku,name,price,version\n1,TEE,Tee,10,1":          "2 TEE id_taken",
+		"sku,floor_price,campaign_tag,weight\n0017,,,3":      "2 0017 unchanged",
+	} {
+		expect(t, file, s.preview(t, s.stage(t, file, sheet.Choices{})), []string{want})
+	}
+}
+
+func TestTextTooLongForACellIsNotCleared(t *testing.T) {
+	t.Parallel()
+	s := stocked(t, testserver.SQLite(t), "A")
+	s.apply(t, "sku,description\nA,"+strings.Repeat("😀", 20_000), sheet.Choices{})
+	expect(t, "rows", s.preview(t, s.stage(t, s.export(t, table.XLSX), sheet.Choices{})), []string{"2 A unchanged"})
+}
+
+func TestACatalogueIsLoadedAgainAfterAnUndo(t *testing.T) {
+	t.Parallel()
+	s := openShop(t, testserver.SQLite(t))
+	for _, price := range []string{"10.00 CNY", "10.00 CNY", "2.00 EUR"} {
+		loaded, err := s.load(t.Context(), "sku,name,price\nA,Mug,"+price, sheet.Load{})
+		testserver.Must(t, err)
+		product := s.get(t, "A")
+		expect(t, "as loaded", product.PriceText()+" "+string(product.Currency)+" "+string(product.Status), price+" on_sale")
+
+		undo, err := s.batches.StageUndo(t.Context(), byTest, loaded.Batches[0])
+		testserver.Must(t, err)
+		_, err = s.batches.Apply(t.Context(), undo.ID, batch.Options{})
+		testserver.Must(t, err)
+		expect(t, "undone", s.get(t, "A").Status, catalog.Withdrawn)
+	}
+}
