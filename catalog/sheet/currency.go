@@ -30,8 +30,10 @@ var currenciesBySign = sync.OnceValue(func() map[Sign][]catalog.Currency {
 			signs[sign] = append(signs[sign], catalog.Currency(code))
 		}
 	}
+	for _, code := range catalog.Currencies() { // retired ones too
+		signs[Sign(code)] = []catalog.Currency{code}
+	}
 	for _, code := range currency.GetCurrencyCodes() {
-		signs[Sign(code)] = []catalog.Currency{catalog.Currency(code)}
 		add(code, "en")
 		add(code, "en-001")
 	}

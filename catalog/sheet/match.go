@@ -12,7 +12,7 @@ import (
 // stored holds the products that some rows name.
 type stored struct {
 	byID  map[int64]catalog.Listing
-	bySKU map[string]catalog.Listing
+	bySKU map[string][]catalog.Listing
 }
 
 func (im *Importer) lookUp(ctx context.Context, items []batch.Item) (found stored, err error) {
@@ -28,16 +28,15 @@ func (im *Importer) lookUp(ctx context.Context, items []batch.Item) (found store
 	if found.byID, err = im.products.ByIDs(ctx, ids); err != nil {
 		return found, err
 	}
-	found.bySKU, err = im.products.BySKUs(ctx, skus)
+	found.bySKU, err = im.products.MatchSKUs(ctx, skus)
 	return found, err
 }
 
 func (s stored) productOf(item batch.Item) (product catalog.Listing, found bool) {
-	if item.ID != 0 {
-		product, found = s.byID[item.ID]
-	} else {
-		product, found = s.bySKU[catalog.SKUKey(item.SKU)]
+	if matches := s.bySKU[item.SKU]; item.ID == 0 && len(matches) == 1 {
+		return matches[0], true
 	}
+	product, found = s.byID[item.ID]
 	return product, found
 }
 

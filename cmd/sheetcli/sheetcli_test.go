@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
@@ -100,6 +101,15 @@ func TestARefusalNamesTheFlagThatGetsPastIt(t *testing.T) {
 			s.importFile(file, run, "failed: --problems names the file being imported")
 		})
 	}
+}
+
+func TestAGuardThatDoesNotBindStillWarns(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	sale := sheetcli.Import{EndsAt: s.db.Now().Add(time.Hour).Format(time.RFC3339), ProblemsPath: filepath.Join(s.dir, "problems.csv")}
+	s.importFile("sku,sale price\nA,11\n", sale, "Line 2: price:", "Rows with a warning: 1.", "Applied")
+	s.importFile("sku,price\nA,9\n", sheetcli.Import{Choices: upsert}, "Line 2: price:", "Rows with a warning: 1.", "Applied")
+	s.importFile("sku,price\nB,0\n", sheetcli.Import{Choices: upsert, DryRun: true}, "failed: prices that need confirmation: 1")
 }
 
 func TestExportFollowsTheExtensionAndSparesTheLastGoodFile(t *testing.T) {
