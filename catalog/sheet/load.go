@@ -146,9 +146,10 @@ func (im *Importer) submit(ctx context.Context, load Load, items []batch.Item, r
 	}
 	_, err = im.batches.Vet(ctx, b, load.Options)
 	if refusal, refused := errors.AsType[*batch.Refusal](err); refused && load.DryRun {
-		if err = nil; refusal.NeedsConfirm() {
+		if refusal.NeedsConfirm() {
 			loaded.Unconfirmed += refusal.Count
 		}
+		err = nil // a dry run goes on, to list every problem
 	}
 	if applies := !load.DryRun && err == nil && b.Total() > 0; applies {
 		b, err = im.batches.Apply(ctx, b.ID, load.Options)

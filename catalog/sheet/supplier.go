@@ -57,7 +57,8 @@ func (p proposer) leaveOutSuppliersOwn() error {
 		if !slices.Contains(suppliersOwn, h.role) || p.choices.Columns[h.role] != "" {
 			continue
 		}
-		if p.free[index] = (header{}); !hasPrice {
+		p.free[index] = header{}
+		if !hasPrice {
 			err = problem.Invalid("choose_column", "Choose the column that holds the price, or none if the file has no prices. These have numbers: %s.", p.labels(unknownNumbers)).On(RolePrice.Option())
 		}
 	}

@@ -149,7 +149,7 @@ var dateLayouts = map[string]string{
 
 // showDate writes a date as its cell shows it, unless that could pass for a number.
 func (f numberFormat) showDate(serial float64, date1904 bool) string {
-	const longestFormat, lastDay = 32, 2_958_465 // in tokens; 31 December 9999
+	const longestFormat, lastDay = 16, 2_958_465 // in tokens; 31 December 9999
 	date, err := excelize.ExcelDateToTime(serial, date1904)
 	switch {
 	case err != nil || serial > lastDay:

@@ -171,6 +171,12 @@ func TestACellIsReadOrRefusedButNeverBlank(t *testing.T) {
 	expectRefusal(t, withSheetXML(t, `<row r="2"/><row r="1"/>`), table.Options{}, "damaged_workbook", "after line 2")
 }
 
+func TestACSVExportSavedAsAWorkbookLosesItsApostrophes(t *testing.T) {
+	t.Parallel()
+	expectRows(t, withSheetXML(t, `<row><c t="str"><v>'+1</v></c><c t="str"><v>'90s</v></c></row>`), table.Options{}, "1: +1|'90s")
+	expectRows(t, write(t, table.XLSX, []string{"'+1", "2"}), table.Options{}, "1: 标签|price", "2: '+1|2")
+}
+
 func TestAWorkbookThatUnpacksTooLargeIsRefusedUnread(t *testing.T) {
 	t.Parallel()
 	var packed bytes.Buffer

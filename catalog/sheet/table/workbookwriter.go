@@ -94,7 +94,10 @@ func (w *workbookWriter) cell(text string, numeric bool) excelize.Cell {
 			return excelize.Cell{StyleID: w.decimalStyle, Value: number}
 		}
 		return excelize.Cell{Value: number}
-	case !fitsInCell(text):
+	case unescapeFormula(text) != text: // reading takes an apostrophe off
+		text = escapeFormula(text)
+	}
+	if !fitsInCell(text) {
 		text = omitted
 	}
 	return excelize.Cell{StyleID: w.textStyle, Value: text}

@@ -63,7 +63,7 @@ func (w *worksheet) readRow() (Row, error) {
 		case text == omitted:
 			text, kind = "", Omitted
 		}
-		row.set(column-1, text, kind)
+		row.set(column-1, unescapeFormula(text), kind) // a CSV export keeps its apostrophes when saved as a workbook
 	}
 	return row, nil
 }

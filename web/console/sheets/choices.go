@@ -46,6 +46,7 @@ func (p Pages) stage(c echo.Context) error {
 		}
 		return console.Refuse(c, refusal, func(form ui.Form) templ.Component { return views.ChoicesPage(page, form) })
 	}
+	form.Del(ui.OnceField)
 	if err := p.Uploads.Staged(ctx, saved.ID, draft.ID, form.Encode()); err != nil {
 		return err
 	}
