@@ -131,10 +131,15 @@ func TestColumnsCanBeChangedAfterAConflict(t *testing.T) {
 	machine, editor := stockThreeMugs(instance), instance.Staff(access.Editor)
 	page := uploadFile(t, editor, "may.csv", "sku,stock,price\nA,7,11\nZ,8,12\n").Want(http.StatusSeeOther).Header.Get("Location")
 	editor.Get(page).Want(http.StatusOK, "Columns not read: stock")
-	draft := editor.PostForm(page, url.Values{"note": {"May"}}).Want(http.StatusSeeOther).Header.Get("Location")
+	form := url.Values{"note": {"May"}, "once": {"a"}}
+	draft := editor.PostForm(page, form).Want(http.StatusSeeOther).Header.Get("Location")
+	if twice := editor.PostForm(page, form).Want(http.StatusSeeOther).Header.Get("Location"); twice != draft {
+		t.Errorf("a double click made %s and %s", draft, twice)
+	}
 	postImport(machine, "", "A,10.50").Want(http.StatusCreated)
 	again := editor.PostForm(draft+"/restage", url.Values{}).Want(http.StatusSeeOther).Header.Get("Location")
 
+	editor.Get(again).Want(http.StatusOK, "Columns not read: stock", "/imports/of-batch/")
 	editor.Get("/exports"+again+"/problems").Want(http.StatusOK, ",Z,8,12\n")
 	back := editor.Get("/imports/of-batch/" + path.Base(again)).Want(http.StatusSeeOther).Header.Get("Location")
 	editor.Get(back).Want(http.StatusOK, `value="May"`)
