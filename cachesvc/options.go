@@ -15,6 +15,10 @@ type Options struct {
 	// Redis is a single server, Sentinel or Cluster. It must have
 	// ContextTimeoutEnabled set, and must read from primaries only.
 	Redis redis.UniversalClient
+	// Unsharded promises that one server holds every key, with no proxy to part
+	// them, so that a call of a script may name many entries. It pays where a
+	// call is dear, as in miniredis. Behind a sharding proxy it breaks Look.
+	Unsharded bool
 	// Prefix begins every key, as in "product:detail:".
 	Prefix string
 

@@ -4,7 +4,7 @@ import "github.com/redis/go-redis/v9"
 
 // These scripts hold every write that the package makes.
 //
-// Each call names one entry, as KEYS[1], and its lease, as KEYS[2]. The client
+// Each names one entry, as KEYS[1], and its lease, as KEYS[2]. The client
 // cannot tell whether its server is sharded, and a proxy may run a script on
 // its first key's shard with no complaint about the others. Some proxies also
 // refuse a command whose key is not written KEYS[n].
@@ -60,13 +60,30 @@ if type(holder) == 'string' and holder ~= 'free' then
   leaseLeft = left < 0 and 0 or math.max(left, 1)
 end`
 
+// A script has a form for one entry, and one that repeats it for many.
 type script struct {
+	one, many program
+}
+
+type program struct {
 	source, hash string
 }
 
+// newScript gives each step of many a pair of keys and an equal share of the arguments.
 func newScript(name, body string) script {
-	source := "-- cachesvc " + name + body
-	return script{source: source, hash: redis.NewScript(source).Hash()}
+	compile := func(code string) program {
+		source := "-- cachesvc " + name + code
+		return program{source: source, hash: redis.NewScript(source).Hash()}
+	}
+	return script{one: compile(body), many: compile(`
+local function step(KEYS, ARGV)` + body + `
+end
+local count, replies = #KEYS / 2, {}
+local width = #ARGV / count
+for i = 1, count do
+  replies[i] = step({KEYS[2*i - 1], KEYS[2*i]}, {unpack(ARGV, (i-1)*width + 1, i*width)})
+end
+return replies`)}
 }
 
 // leaseKey shares a cluster slot with the entry, whose whole key is its hash tag.

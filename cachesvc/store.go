@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -15,11 +16,12 @@ import (
 // one round trip, and answers for each key apart, since in a cluster some nodes
 // may fail and others not.
 type store struct {
-	client   redis.UniversalClient
-	limits   Limits
-	breaker  *breaker
-	observer Observer
-	log      *slog.Logger
+	client    redis.UniversalClient
+	unsharded bool
+	limits    Limits
+	breaker   *breaker
+	observer  Observer
+	log       *slog.Logger
 
 	errorLog, prefixLog rate.Sometimes
 }
@@ -27,6 +29,7 @@ type store struct {
 func newStore(options Options) *store {
 	return &store{
 		client:    options.Redis,
+		unsharded: options.Unsharded,
 		limits:    options.Limits,
 		breaker:   newBreaker("redis", 3, options.Logger),
 		observer:  options.Observer,
@@ -114,7 +117,7 @@ func (s *store) write(token string, writes []write) []writeReply {
 	return replies
 }
 
-// A call is one run of a script, and a reply is what it returned.
+// A call is a script's work on one entry, and a reply is its result.
 type (
 	call struct {
 		key  string
@@ -140,34 +143,61 @@ func (s *store) runGuarded(script script, calls []call) []reply {
 // run makes the calls in one pipeline, and in a second for any node that does
 // not know the script, as after a restart or a failover.
 func (s *store) run(ctx context.Context, script script, calls []call) []reply {
-	cmds := make([]*redis.Cmd, len(calls))
+	program, perCommand := script.one, 1
+	if s.unsharded {
+		program, perCommand = script.many, 64
+	}
+	chunks := slices.Collect(slices.Chunk(calls, perCommand))
+	cmds := make([]*redis.Cmd, len(chunks))
 	pipe := s.client.Pipeline()
-	for i, c := range calls {
-		cmds[i] = pipe.EvalSha(ctx, script.hash, c.keys(), c.args...)
+	for i, chunk := range chunks {
+		keys, args := flatten(chunk)
+		cmds[i] = pipe.EvalSha(ctx, program.hash, keys, args...)
 	}
 	_, _ = pipe.Exec(ctx) // each command holds its own error
-	for i, c := range calls {
+	for i, chunk := range chunks {
 		if redis.HasErrorPrefix(cmds[i].Err(), "NOSCRIPT") {
-			cmds[i] = pipe.Eval(ctx, script.source, c.keys(), c.args...)
+			keys, args := flatten(chunk)
+			cmds[i] = pipe.Eval(ctx, program.source, keys, args...)
 		}
 	}
 	_, _ = pipe.Exec(ctx)
 
-	replies := make([]reply, len(calls))
-	for i, cmd := range cmds {
-		replies[i] = parseReply(cmd)
+	replies := make([]reply, 0, len(calls))
+	for i, chunk := range chunks {
+		replies = append(replies, s.repliesOf(cmds[i], len(chunk))...)
 	}
 	return replies
 }
 
-func (c call) keys() []string { return []string{c.key, leaseKey(c.key)} }
-
-func parseReply(cmd *redis.Cmd) reply {
-	parts, err := cmd.Slice()
-	if err != nil {
-		return reply{stored: stored{err: err}}
+func flatten(calls []call) (keys []string, args []any) {
+	for _, c := range calls {
+		keys, args = append(keys, c.key, leaseKey(c.key)), append(args, c.args...)
 	}
-	if len(parts) == 3 {
+	return keys, args
+}
+
+// repliesOf returns a reply for each of the n entries that cmd named.
+func (s *store) repliesOf(cmd *redis.Cmd, n int) []reply {
+	results, err := cmd.Slice()
+	if !s.unsharded {
+		results = []any{results}
+	}
+	if err == nil && len(results) != n {
+		err = fmt.Errorf("a script answered for %d keys of %d", len(results), n)
+	}
+	if err != nil {
+		return slices.Repeat([]reply{{stored: stored{err: err}}}, n)
+	}
+	replies := make([]reply, n)
+	for i, result := range results {
+		replies[i] = parseReply(result)
+	}
+	return replies
+}
+
+func parseReply(result any) reply {
+	if parts, _ := result.([]any); len(parts) == 3 {
 		number, ok1 := parts[0].(int64)
 		left, ok2 := parts[1].(int64)
 		raw, ok3 := parts[2].(string)
@@ -175,7 +205,7 @@ func parseReply(cmd *redis.Cmd) reply {
 			return reply{number, stored{exists: left != noKey, raw: []byte(raw), left: time.Duration(left) * time.Millisecond}}
 		}
 	}
-	return reply{stored: stored{err: fmt.Errorf("a script answered %v", parts)}}
+	return reply{stored: stored{err: fmt.Errorf("a script answered %v", result)}}
 }
 
 // guard makes a round trip for n keys within the time limit, unless the breaker

@@ -82,6 +82,7 @@ func startCache(
 	}
 	cache, err := cachesvc.New(source, cachesvc.Options{
 		Redis:     redis.client,
+		Unsharded: redis.embedded != nil,
 		Prefix:    config.KeyPrefix,
 		Lifetimes: func() cachesvc.Lifetimes { return detail.Lifetimes(settings.Lifetimes()) },
 		Limits:    config.limits(config.DBConns),
