@@ -10,6 +10,7 @@ import (
 
 type aclCommand struct {
 	app.KeyPrefixFlag
+	app.WatchPrefixFlag
 	Commands        bool   `help:"Print ACL SETUSER commands to pipe into redis-cli, instead of lines for redis.conf or an ACL file."`
 	RedisDB         int    `name:"redis-db" placeholder:"N" help:"The number of the Redis database, if not 0."`
 	TeamPrefix      string `default:"team:" help:"What the other team's own keys begin with."`
@@ -31,11 +32,15 @@ An ACL cannot take keys away, so any user with ~* can still delete entries.
 `
 
 func (c *aclCommand) Run() error {
-	accounts, err := redisacl.Users(redisacl.Config{
+	watched, err := c.WatchedPrefixes()
+	if err != nil {
+		return err
+	}
+	accounts, err := redisacl.UsersWatching(redisacl.Config{
 		Prefix: c.KeyPrefix, DB: c.RedisDB, TeamPrefix: c.TeamPrefix,
 		ServicePassword: c.ServicePassword, WatcherPassword: c.WatcherPassword, TeamPassword: c.TeamPassword,
 		NoTrace: !c.AllowTrace, EnableNotifications: c.EnableNotifications,
-	})
+	}, watched...)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type Config struct {
 	// Service and Watcher are the two Redis accounts; nil in embedded mode.
 	Service, Watcher *redis.UniversalOptions
 	Prefix           string
+	// WatchPrefixes are other teams' keys, which the watcher covers too.
+	WatchPrefixes []string
 	// Watch is false where the watcher is turned off.
 	Watch bool
 	// Admins are the Redis users who are meant to be able to delete anything.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/redisconn"
@@ -181,4 +182,26 @@ func TestBehindAProxyTheTrialReachesEveryShard(t *testing.T) {
 
 	testserver.Must(t, shards[1].Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
 	wantCheck(t, doctor.Examine(t.Context(), config), doctor.Failed, "cannot fill the cache", "free memory")
+}
+
+func TestOtherTeamsPrefixesAreCovered(t *testing.T) {
+	t.Parallel()
+	watched := []string{"cart:", "cart:guest:", "search:"}
+	accounts, err := redisacl.UsersWatching(redisacl.Config{Prefix: prefix, ServicePassword: password, WatcherPassword: password}, watched...)
+	testserver.Must(t, err)
+	server := testserver.StartRedis(t, accounts.Lines(), "user carts on nopass ~cart:* +get +setex", "user search on nopass ~search:* +@string +del")
+	testserver.Must(t, server.Client.SetEx(t.Context(), "cart:guest:1", "v", time.Minute).Err())
+	config := deployment(t, server.URL())
+
+	config.WatchPrefixes = watched
+	report := doctor.Examine(t.Context(), config)
+	wantCheck(t, report, doctor.Passed, "can list cart:*", "")
+	wantCheck(t, report, doctor.Warning, "No key begins with search:", "spelling")
+	wantCheck(t, report, doctor.Warning, "User search may run DEL on search:*", "--redis-admins search")
+	if strings.Contains(printed(report), "User carts") {
+		t.Errorf("a user that only fills its cache is blamed:\n%s", printed(report))
+	}
+
+	config.WatchPrefixes = []string{"stock:"}
+	wantCheck(t, doctor.Examine(t.Context(), config), doctor.Failed, "NOPERM", "for the same prefixes")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	loadUsers  = "Load the users that `shelflife acl` prints, on every node."
+	loadUsers  = "Load the users that `shelflife acl` prints for the same prefixes, on every node."
 	useCluster = "Add ?cluster=true to --redis and --watch-redis."
 )
 
@@ -37,9 +37,12 @@ func (c *checker) checkRedis(ctx context.Context) {
 		c.fail("The watcher cannot find the primaries: "+err.Error(), "Check --watch-redis. "+loadUsers)
 		return
 	}
-	if c.Watch {
+	switch {
+	case c.Watch:
 		c.checkWatcher(ctx)
-	} else {
+	case len(c.WatchPrefixes) > 0:
+		c.fail("Watching is off, so --watch-prefix cannot work.", "Leave out one of --no-watch and --watch-prefix.")
+	default:
 		c.warn("Watching is off: nobody will hear of a delete or a flush.", "Leave out --no-watch, if the provider allows PSUBSCRIBE.")
 	}
 	for _, primary := range primaries {
@@ -99,7 +102,7 @@ func (c *checker) checkProxy() {
 // has said why not. The flags alone prove nothing: some providers fake them.
 func (c *checker) checkWatcher(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
-	watcher := watch.New(watch.Config{Redis: c.Watcher, Prefix: c.Prefix})
+	watcher := watch.NewWithPrefixes(watch.Config{Redis: c.Watcher, Prefix: c.Prefix}, c.WatchPrefixes...)
 	var running sync.WaitGroup
 	running.Go(func() { watcher.Run(ctx, func(watch.Finding) {}) })
 	defer running.Wait()
@@ -111,6 +114,9 @@ func (c *checker) checkWatcher(ctx context.Context) {
 		nodes = watcher.Status()
 		time.Sleep(20 * time.Millisecond)
 	}
+	for _, prefix := range c.WatchPrefixes {
+		c.checkListing(ctx, watcher, prefix)
+	}
 	for _, node := range nodes {
 		switch {
 		case undecided(node):
@@ -120,6 +126,18 @@ func (c *checker) checkWatcher(ctx context.Context) {
 		default:
 			c.fail("The watcher is blind on "+node.Node+": "+node.Blind.Detail, fixFor(*node.Blind))
 		}
+	}
+}
+
+// checkListing does what the cache page does with another team's keys.
+func (c *checker) checkListing(ctx context.Context, watcher *watch.Watcher, prefix string) {
+	switch keys, next, err := watcher.Keys(ctx, watch.KeyQuery{Prefix: prefix, Count: 100}); {
+	case err != nil:
+		c.fail("The watcher cannot list "+prefix+"*: "+err.Error(), loadUsers)
+	case len(keys) == 0 && next == "":
+		c.warn("No key begins with "+prefix+".", "Check the spelling of --watch-prefix, and the database number.")
+	default:
+		c.pass("The watcher can list " + prefix + "*.")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -73,9 +74,12 @@ func (a Accounts) format(line func(User) string) string {
 }
 
 // Users returns the accounts for a configuration.
-func Users(c Config) (Accounts, error) {
+func Users(c Config) (Accounts, error) { return UsersWatching(c) }
+
+// UsersWatching is Users with a watcher that also covers other teams' prefixes.
+func UsersWatching(c Config, prefixes ...string) (Accounts, error) {
 	c.TeamPrefix = cmp.Or(c.TeamPrefix, "team:")
-	if err := c.validate(); err != nil {
+	if err := c.validate(prefixes); err != nil {
 		return Accounts{}, err
 	}
 	entries, team := watch.Pattern(c.Prefix), watch.Pattern(c.TeamPrefix)
@@ -84,10 +88,7 @@ func Users(c Config) (Accounts, error) {
 	service := append([]string{"~" + entries, "~lock:{" + entries + "}"}, c.commands(
 		"get pttl scan setex eval evalsha cluster|shards")...)
 
-	watcher := []string{"%R~" + entries}
-	for _, channel := range watch.Channels(c.DB, c.Prefix) {
-		watcher = append(watcher, "&"+channel)
-	}
+	watcher := c.watchRules(append([]string{c.Prefix}, prefixes...))
 	watcher = append(watcher, c.commands(
 		"psubscribe pttl scan info time client|list config|get acl|log acl|dryrun acl|users")...)
 	if !c.NoTrace {
@@ -106,6 +107,22 @@ func Users(c Config) (Accounts, error) {
 	}, nil
 }
 
+// watchRules allow the keys' TTLs and events, each rule once.
+func (c Config) watchRules(prefixes []string) (rules []string) {
+	add := func(rule string) {
+		if !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	for _, prefix := range prefixes {
+		add("%R~" + watch.Pattern(prefix))
+		for _, channel := range watch.Channels(c.DB, prefix) {
+			add("&" + channel)
+		}
+	}
+	return rules
+}
+
 // commands allows the named commands, and those that any client needs to
 // connect and to find its way in a cluster.
 func (c Config) commands(names string) []string {
@@ -120,7 +137,7 @@ func (c Config) commands(names string) []string {
 	return rules
 }
 
-func (c Config) validate() error {
+func (c Config) validate(watched []string) error {
 	if c.Prefix == "" {
 		return errors.New("the key prefix is empty")
 	}
@@ -129,11 +146,15 @@ func (c Config) validate() error {
 			return fmt.Errorf("the team's prefix %q overlaps %q, and an ACL cannot take keys away", c.TeamPrefix, own)
 		}
 	}
+	if slices.Contains(watched, "") {
+		return errors.New("a watched prefix is empty")
+	}
 	if c.DB < 0 {
 		return errors.New("the database number cannot be negative")
 	}
 	for _, field := range [][2]string{
 		{"the key prefix", c.Prefix}, {"the team's prefix", c.TeamPrefix},
+		{"a watched prefix", strings.Join(watched, "")},
 		{"a password", c.ServicePassword + c.WatcherPassword + c.TeamPassword},
 	} {
 		if strings.ContainsFunc(field[1], needsQuoting) {

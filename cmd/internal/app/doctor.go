@@ -22,6 +22,9 @@ func (c DoctorConfig) Examine(ctx context.Context) (report doctor.Report, err er
 		Database: database.Config{URL: c.DB, DataDir: c.DataDir, MaxConns: max(c.DBConns, minDBConns)},
 		Prefix:   c.KeyPrefix, Watch: c.Watch, Admins: c.RedisAdmins,
 	}
+	if config.WatchPrefixes, err = c.WatchedPrefixes(); err != nil {
+		return nil, err
+	}
 	if c.Redis != "" || c.WatchRedis != "" {
 		if config.Service, config.Watcher, err = c.accounts(c.Redis); err != nil {
 			return nil, err
