@@ -43,8 +43,8 @@ func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, er
 		timeout = time.After(options.Patience)
 	}
 	var done <-chan error
-	for {
-		b, err := s.Get(ctx, id)
+	for get := s.Get; ; get = s.getApplying {
+		b, err := get(ctx, id)
 		switch {
 		case err != nil || b.State.Committed():
 			return b, err
@@ -62,10 +62,9 @@ func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, er
 		select {
 		case <-poll:
 		case failure := <-done:
-			b, err = s.Get(ctx, id)
-			return b, cmp.Or(failure, err)
+			return s.outcome(ctx, id, failure)
 		case <-timeout:
-			return s.Get(ctx, id)
+			return s.getApplying(ctx, id)
 		case <-ctx.Done():
 			return b, ctx.Err()
 		}

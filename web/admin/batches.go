@@ -109,11 +109,11 @@ func (b Batches) conclude(c echo.Context, draft batch.Batch, options batchOption
 	if err != nil {
 		return refuse(c, err)
 	}
+	c.Response().Header().Set("Location", Prefix+"/batches/"+strconv.FormatInt(applied.ID, 10))
 	answer, err := b.describe(ctx, applied)
 	if err != nil {
-		return err
+		return applied.FailedAfter(err)
 	}
-	c.Response().Header().Set("Location", Prefix+"/batches/"+strconv.FormatInt(applied.ID, 10))
 	if !applied.State.Committed() {
 		return c.JSON(http.StatusAccepted, answer)
 	}

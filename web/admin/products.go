@@ -59,15 +59,16 @@ func (r productRoutes) create(c echo.Context) error {
 	}
 	toTheEnd := options.apply()
 	toTheEnd.Patience = 0
-	if _, err := r.batches.Store.ApplyOrDiscard(ctx, draft.ID, toTheEnd); err != nil {
+	applied, err := r.batches.Store.ApplyOrDiscard(ctx, draft.ID, toTheEnd)
+	if err != nil {
 		return err
 	}
 	created, err := r.batches.Store.Versions(ctx, draft.ID, 0, 1)
 	if err != nil {
-		return err
+		return applied.FailedAfter(err)
 	}
 	c.Response().Header().Set("Location", Prefix+"/products/"+strconv.FormatInt(created[0].ProductID, 10))
-	return r.answer(c, http.StatusCreated, created[0].ProductID, draft.ID)
+	return applied.FailedAfter(r.answer(c, http.StatusCreated, created[0].ProductID, draft.ID))
 }
 
 // takeFrom moves the options that stand among a product's fields out of them.

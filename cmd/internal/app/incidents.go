@@ -71,6 +71,9 @@ func startAlerting(ctx context.Context, life *lifecycle, config Config, deps ale
 	outages := &outage.Detector{Every: config.AlertTick, Log: life.log}
 	life.background(func(ctx context.Context) { outages.Run(ctx, deps.db.Pool().PingContext, desk) })
 	life.background(func(ctx context.Context) { outages.RunCheck(ctx, incident.ScopeRedis, deps.redis.ping, desk) })
+	life.background(func(ctx context.Context) { outages.RunCheck(ctx, incident.ScopeWrites, checkWrites(deps.db), desk) })
+	jobs := checkJobs(deps.db, deps.leases, deps.redis.ping)
+	life.background(func(ctx context.Context) { outages.RunCheck(ctx, incident.ScopeJobs, jobs, desk) })
 	retain(life, deps.db, "incidents", config.KeepIncidents, store.Prune)
 	retain(life, deps.db, "deliveries", config.KeepDeliveries, store.PruneDeliveries)
 	return alerting{store: store, desk: desk, outages: outages}, nil

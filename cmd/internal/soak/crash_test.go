@@ -9,11 +9,9 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
-	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/testkit/notifytest"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
-	"github.com/shelflife/shelflife/monitor/notify"
 )
 
 func TestAKillDuringALargeBatchLeavesAllOfItOrNone(t *testing.T) {
@@ -65,13 +63,9 @@ func TestAKillDuringALargeBatchLeavesAllOfItOrNone(t *testing.T) {
 func TestAKillBetweenAnIncidentAndItsDeliveryLosesNoMessage(t *testing.T) {
 	t.Parallel()
 	site := apptest.Production(t).Seed(1)
-	onCall := notifytest.StartHTTP(t, notify.Webhook)
+	onCall := addChannel(t, site)
 	onCall.SetMood(notifytest.Broken) // which holds the message between the two
 	incidents := incident.NewStore(testserver.OpenDatabase(t, site.Database))
-	target := notify.Target{Kind: notify.Webhook, URL: onCall.Target.URL, Secret: onCall.Target.Secret}
-	channel := incident.Channel{Name: "On call", Target: target, MinSeverity: incident.Warning, Lang: i18n.English}
-	_, err := incidents.AddChannel(t.Context(), channel, "test")
-	testserver.Must(t, err)
 
 	server := startInstance(t, site)
 	server.WaitFor(t, func() bool { return server.metrics().value("shelflife_watcher_last_proof_timestamp_seconds") > 0 })

@@ -20,11 +20,18 @@ type instance struct {
 	// admin calls the admin API as an editor.
 	admin *apptest.Client
 
-	t     *testing.T
-	flags []string
+	t          *testing.T
+	flags, env []string
 }
 
 func startInstance(t *testing.T, site *apptest.Site, flags ...string) *instance {
+	t.Helper()
+	i := newInstance(t, site, flags...)
+	i.start()
+	return i
+}
+
+func newInstance(t *testing.T, site *apptest.Site, flags ...string) *instance {
 	t.Helper()
 	api, console := testserver.FreeAddr(t), testserver.FreeAddr(t)
 	i := &instance{t: t, apiURL: "http://" + api, consoleURL: "http://" + console}
@@ -34,7 +41,6 @@ func startInstance(t *testing.T, site *apptest.Site, flags ...string) *instance 
 	token, err := tokens.CreateToken(t.Context(), "test", "erp", access.Editor)
 	testserver.Must(t, err)
 	i.admin = apptest.NewClient(t, i.consoleURL).With("Authorization", "Bearer "+token)
-	i.start()
 	return i
 }
 
@@ -48,6 +54,8 @@ func (i *instance) start() {
 	command := exec.Command(self, i.flags...)
 	// The race detector otherwise waits a second at every exit.
 	command.Env = append(os.Environ(), asServer+"=1", "GORACE=atexit_sleep_ms=0")
+	command.Env = append(command.Env, "GOGC=100") // the check for leaks reads the heap goal
+	command.Env = append(command.Env, i.env...)
 	process := testserver.StartProcess(i.t, command)
 	i.t.Cleanup(func() {
 		log := process.Output()

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 	"testing"
 
@@ -20,6 +21,9 @@ import (
 // asServer makes the test binary act as `shelflife serve`, which spares a build.
 const asServer = "SHELFLIFE_TEST_AS_SERVER"
 
+// fileSizeLimit, in bytes, makes that server's disk seem to fill.
+const fileSizeLimit = "SHELFLIFE_TEST_FILE_SIZE_LIMIT"
+
 func TestMain(m *testing.M) {
 	if os.Getenv(asServer) == "" {
 		testserver.Main(m)
@@ -30,6 +34,11 @@ func TestMain(m *testing.M) {
 }
 
 func serve() error {
+	if limit, err := strconv.ParseUint(os.Getenv(fileSizeLimit), 10, 64); err == nil {
+		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: limit}); err != nil {
+			return err
+		}
+	}
 	var config app.Config
 	kong.Parse(&config)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)

@@ -130,13 +130,15 @@ func (s *shop) submit(target *target, c *change) {
 	target.edits.Add(1)
 }
 
-// expect allows, besides the usual statuses, "try again", and silence from the victim.
+// expect allows, besides the usual statuses, "try again", an error that says
+// that the batch was applied, and silence from the victim.
 func (s *shop) expect(what string, target *target, got reply, usual ...int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	outcome := what + " " + strconv.Itoa(got.status)
 	s.statuses[outcome]++
 	allowed := slices.Contains(usual, got.status) || got.status == http.StatusServiceUnavailable || got.status == unanswered && target.mayBeDown
+	allowed = allowed || strings.Contains(string(got.body), `"batch_applied"`)
 	if !allowed && s.statuses["wrong"] < 10 {
 		s.statuses["wrong"]++
 		s.t.Errorf("at %s, a %s on %s got %v", time.Now().Format(time.TimeOnly), what, target.consoleURL, got)

@@ -47,7 +47,9 @@ func TestSoak(t *testing.T) {
 		} {
 			fault.inject()
 			s.shop.awaitRecovery("after " + fault.name)
-			time.Sleep(calm)
+			if *soakFor > 0 {
+				time.Sleep(calm)
+			}
 		}
 	}
 	workers.stop()

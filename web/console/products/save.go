@@ -36,7 +36,7 @@ func (p Pages) create(c echo.Context) error {
 	}
 	created, err := p.Batches.Versions(ctx, done.ID, 0, 1)
 	if err != nil {
-		return err
+		return done.FailedAfter(err)
 	}
 	return console.Done(c, change.ProductURL(created[0].ProductID), i18n.Say("The product has been created."))
 }
