@@ -32,7 +32,7 @@ func TestAnOperatorEditsInTheGridAndUndoesIt(t *testing.T) {
 		b.Visit("/products/grid")
 		b.Press("25.5" + kb.Enter + "abc" + kb.Enter)
 		pasteText(b, "¥1,299.00\t\r\n\t20\r\n")
-		pasteText(b, "SKU\t"+b.Sprintf("Price")+"\nntb-0006\t21.00\nBAG-0005\t60\nNONE-1\t5\n")
+		pasteText(b, "SKU\t"+b.Sprintf("Price")+"\tfloor_price\nntb-0006\t21.00\nBAG-0005\t60\nNONE-1\t5\n")
 		b.See("#faulty-lines", "1 (NONE-1)")
 		b.Click(gridCell(1, tagColumn))
 		b.Press("spring" + kb.Enter + kb.ArrowUp)
@@ -69,6 +69,7 @@ func TestAnOperatorEditsInTheGridAndUndoesIt(t *testing.T) {
 		w.wantStored(3, catalog.FieldCampaignTag, "spring")
 		w.wantStored(4, catalog.FieldFloorPrice, "20.00")
 		w.wantStored(5, catalog.FieldWeight, "55")
+		w.wantStored(5, catalog.FieldFloorPrice, catalog.Sample(5).Text(catalog.FieldFloorPrice))
 
 		// The mistake is now cached for minutes, and one product is edited again.
 		if got := w.Price(3); got != "1299.00" {

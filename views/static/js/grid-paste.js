@@ -88,7 +88,8 @@ export class Paster {
   // A line becomes edited cells, unless its SKU is unknown, its price is blank,
   // or another line disagrees. Those lines go to the preview as they are.
   #asList(lines, columns) {
-    const pairsOf = ({ values }) => columns.map((column, j) => [column, values[j] ?? ""]);
+    // A line that stops short clears nothing, but its missing price is a blank one.
+    const pairsOf = ({ values }) => columns.map((column, j) => [column, values[j] ?? ""]).filter(([{ field }], j) => j < values.length || field === "price");
     if (!this.#isMeant(lines.flatMap(pairsOf))) return;
     for (const line of lines) {
       const values = pairsOf(line).map(([column, text]) => [column.field, parseCell(column, text) ?? (column.field === "price" ? "" : undefined)]);
