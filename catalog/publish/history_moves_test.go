@@ -94,7 +94,8 @@ func (h *history) newPrice(int64) catalog.Patch {
 func (h *history) edit(in *instance) error {
 	h.editing.Lock()
 	defer h.editing.Unlock()
-	return h.submit(in, historian, 10+h.products/4, h.newPrice)
+	// A long run has larger batches, since much of a batch's cost is fixed.
+	return h.submit(in, historian, max(10+h.products/4, *historyRows/500), h.newPrice)
 }
 
 func (h *history) create(in *instance) error {
