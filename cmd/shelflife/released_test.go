@@ -95,7 +95,8 @@ func metricNames(instance *apptest.Instance) (names []string) {
 	return names
 }
 
-// errorCodes lists the code in each call of a constructor of package problem.
+// errorCodes lists the code in each call of a constructor of package problem,
+// and each use of a constant named code..., which may reach one in a variable.
 func errorCodes(t *testing.T) (names []string) {
 	t.Helper()
 	mode := packages.NeedName | packages.NeedTypes | packages.NeedTypesInfo | packages.NeedSyntax
@@ -114,6 +115,11 @@ func errorCodes(t *testing.T) (names []string) {
 }
 
 func problemCode(info *types.Info, node ast.Node) constant.Value {
+	if name, ok := node.(*ast.Ident); ok && strings.HasPrefix(name.Name, "code") {
+		if named, ok := info.Uses[name].(*types.Const); ok && named.Val().Kind() == constant.String {
+			return named.Val()
+		}
+	}
 	call, ok := node.(*ast.CallExpr)
 	if !ok {
 		return nil
