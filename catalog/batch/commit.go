@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/changelog"
 	"github.com/shelflife/shelflife/internal/audit"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
@@ -55,10 +56,13 @@ func (c commit) run(progress *atomic.Int64) error {
 	result := sameAttempt(c.tx, c.Batch).Updates(map[string]any{
 		"state": Applied, "applied_at": c.db.Now(), "progress": c.Rows(), "sale_id": c.SaleID,
 	})
-	if result.Error == nil && result.RowsAffected == 0 {
+	switch {
+	case result.Error != nil:
+		return result.Error
+	case result.RowsAffected == 0:
 		return errInterrupted()
 	}
-	return result.Error
+	return changelog.AppendBatch(c.tx, c.ID, c.SaleID, c.Total())
 }
 
 // changeProducts writes only the fields that each row changes, so that it keeps
