@@ -21,11 +21,12 @@ type Router struct {
 	mux    *web.Mux
 	tokens *access.Store
 	routes []web.Route
+	waits  *waits
 }
 
 // NewRouter returns a Router that adds its routes to mux.
 func NewRouter(mux *web.Mux, tokens *access.Store) *Router {
-	return &Router{mux: mux, tokens: tokens}
+	return &Router{mux: mux, tokens: tokens, waits: newWaits()}
 }
 
 // Routes lists the routes added so far.

@@ -60,6 +60,29 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Prices"}
         default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/changes:
+    get:
+      operationId: getChanges
+      summary: The products that have changed after a cursor, oldest change first, each as it is now
+      description: >-
+        A cursor from which the log cannot go on, as after a restore, gets 409 cursor_unknown.
+        Take a new one with after=now, and then read all products again.
+      parameters:
+        - {name: after, in: query, description: "A cursor, or now for only a cursor. Without it, the start of the log.", schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 500}}
+        - $ref: "#/components/parameters/Wait"
+      responses:
+        "200":
+          description: One page. It has no items only at the end of the log.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Change"}}
+                  next: {type: string, description: The cursor for the next request.}
+        default: {$ref: "#/components/responses/Problem"}
   /admin/v1/batches:
     post:
       operationId: createBatch
@@ -184,6 +207,11 @@ components:
     token: {type: http, scheme: bearer}
   parameters:
     ID: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}
+    Wait:
+      name: wait
+      in: query
+      description: How long to wait for news, up to 60s. An instance holds 100 such requests, and answers more with 429.
+      schema: {type: string, example: 30s}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -367,6 +395,19 @@ components:
           type: array
           description: The ids or SKUs of unknown and withdrawn products.
           items: {oneOf: [{$ref: "#/components/schemas/ID"}, {type: string}]}
+    Change:
+      type: object
+      required: [id, sku, version, price, regular_price, currency, status, batch_id, cause]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        sku: {type: string}
+        version: {type: integer, format: int64, description: It stays the same when a sale starts or ends on time.}
+        price: {$ref: "#/components/schemas/Money"}
+        regular_price: {$ref: "#/components/schemas/Money"}
+        currency: {type: string}
+        status: {type: string, enum: [on_sale, withdrawn]}
+        batch_id: {$ref: "#/components/schemas/ID"}
+        cause: {type: string, description: "batch.applied, sale.started or sale.ended. Later releases may add others."}
     CacheEntry:
       type: object
       required: [key, cached, ttl_ms, cached_version, db_version, visible_by]

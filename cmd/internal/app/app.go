@@ -74,6 +74,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 		return nil, err
 	}
 	leases := joblease.New(db, log)
+	startChangeLog(life, leases, catalog.changes)
 	monitor := startMonitoring(life, config.RetentionFlags, db)
 	alerts, err := startAlerting(ctx, life, config, alertingDeps{
 		db: db, leases: leases, redis: redis, settings: settings, registry: monitor.metrics.Registry,
@@ -116,6 +117,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 		life.background(func(ctx context.Context) { sampletraffic.Run(ctx, a.routers.apiMux) })
 	}
 	listeners.serve(life, a.routers.apiMux, a.routers.consoleMux)
+	life.onStop(func(context.Context) { a.routers.admin.EndWaits() })
 	return a, nil
 }
 

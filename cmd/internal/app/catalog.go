@@ -5,6 +5,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/changelog"
 	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/catalog/sheet/upload"
 	"github.com/shelflife/shelflife/internal/database"
@@ -19,6 +20,7 @@ type catalogStores struct {
 	batches  *batch.Store
 	sales    *sale.Store
 	uploads  *upload.Store
+	changes  *changelog.Log
 }
 
 func openCatalog(ctx context.Context, life *lifecycle, config Config, db *database.DB, settings *settings.Store) (catalogStores, error) {
@@ -29,7 +31,10 @@ func openCatalog(ctx context.Context, life *lifecycle, config Config, db *databa
 		}
 	}
 	batches := batch.NewStore(db, settings.Current, life.log)
-	return catalogStores{products: products, batches: batches, sales: sale.NewStore(db, batches), uploads: upload.NewStore(db)}, nil
+	return catalogStores{
+		products: products, batches: batches, sales: sale.NewStore(db, batches), uploads: upload.NewStore(db),
+		changes: changelog.New(db, life.log),
+	}, nil
 }
 
 func startCatalogJobs(life *lifecycle, keep RetentionFlags, db *database.DB, stores catalogStores) {

@@ -69,6 +69,7 @@ func (a *App) mountAdminAPI(router *admin.Router, importer *sheet.Importer) {
 	router.MountBatches(edits)
 	router.MountImports(edits, importer)
 	router.MountPrices(c.products, a.db.Now)
+	router.MountChanges(c.changes)
 	router.MountProductCache(admin.ProductCache{Products: c.products, Cache: a.cache.Cache, Publisher: a.publisher})
 	router.MountIncidents(a.alerts.store)
 }

@@ -128,6 +128,8 @@ func TestAnswersMatchTheOpenAPIDocuments(t *testing.T) {
 	ends := time.Now().Add(time.Hour).Format(time.RFC3339)
 	sale := idOf(erp.call(201, "POST /admin/v1/batches", 0, `{"items": [{"id": 2, "price": "1"}], "confirm": true, "ends_at": "`+ends+`"}`))
 	erp.call(200, "GET /admin/v1/prices?ids=1,2,404", 0, "")
+	erp.call(200, "GET /admin/v1/changes?limit=5&wait=1s", 0, "").Want(200, "batch.applied")
+	erp.call(409, "GET /admin/v1/changes?after=1-0-1-1", 0, "")
 	erp.call(200, "GET /admin/v1/prices?skus=N,none", 0, "")
 	erp.call(200, "GET /admin/v1/products/{id}/cache", 3, "")
 	customer.call(200, "GET /api/v1/products/{id}", 2, "").Want(200, "regular_price")
