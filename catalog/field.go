@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
 )
 
 // Fields is a set of the fields of Values. The constants are the sets of one.
@@ -56,6 +57,19 @@ func FieldNamed(name string) (field Fields, ok bool) {
 		}
 	}
 	return 0, false
+}
+
+// ParseFields is the inverse of String. It needs at least one name.
+func ParseFields(names string) (Fields, error) {
+	var fields Fields
+	for name := range strings.SplitSeq(names, ",") {
+		field, ok := FieldNamed(strings.TrimSpace(name))
+		if !ok {
+			return 0, problem.Invalid("unknown_field", "“%s” is not a field. The fields are: %s.", Excerpt(name), everyField.String()).On("fields")
+		}
+		fields |= field
+	}
+	return fields, nil
 }
 
 // spec returns the description of a single field.

@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -29,6 +30,8 @@ type Options struct {
 	// Patience is how long to wait before returning a batch that is still
 	// Applying. Zero means until it is done.
 	Patience time.Duration
+	// OnlyFields, if not zero, refuses a draft that changes any other field.
+	OnlyFields catalog.Fields
 
 	// unattended makes a refused batch Failed, not Draft, since nobody will preview it.
 	unattended bool
@@ -153,13 +156,7 @@ func (s *Store) commitWithRetries(ctx context.Context, attempt Batch, options Op
 			return err
 		}
 		b.State, b.Attempt = attempt.State, attempt.Attempt
-		err = s.db.Write(ctx, func(tx *gorm.DB) error {
-			// SQLite has one writer, so no twin can come between this check and the commit.
-			if twins, err := s.caseTwins(ctx, b); err != nil || len(twins) > 0 {
-				return cmp.Or(err, errStale)
-			}
-			return commit{s.db, tx, b}.run(progress)
-		})
+		err = s.commitOnce(ctx, b, options, progress)
 		if !errors.Is(err, errStale) && !errors.Is(err, gorm.ErrDuplicatedKey) {
 			return err
 		}
@@ -168,6 +165,19 @@ func (s *Store) commitWithRetries(ctx context.Context, attempt Batch, options Op
 		}
 	}
 	return problem.Conflict("batch_contended", "Other edits kept changing this batch's products, so nothing was changed. Try again.")
+}
+
+func (s *Store) commitOnce(ctx context.Context, b Batch, options Options, progress *atomic.Int64) error {
+	if err := s.vetFields(ctx, b, options.OnlyFields); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *gorm.DB) error {
+		// SQLite has one writer, so no twin can come between this check and the commit.
+		if twins, err := s.caseTwins(ctx, b); err != nil || len(twins) > 0 {
+			return cmp.Or(err, errStale)
+		}
+		return commit{s.db, tx, b}.run(progress)
+	})
 }
 
 // sameAttempt narrows an update to a batch that is still in the state and attempt of b.

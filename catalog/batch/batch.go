@@ -83,6 +83,7 @@ const (
 	FromRule Source = "rule"
 	FromFile Source = "file"
 	FromAPI  Source = "api"
+	FromLink Source = "link" // the shop's own table
 )
 
 // State is where a batch is in its life.

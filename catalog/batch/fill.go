@@ -37,6 +37,9 @@ func (st *stager) fill(row *Row, item Item) error {
 	if err != nil {
 		return err
 	}
+	if err := st.limits.check(row); err != nil {
+		return err
+	}
 	if holder, taken := st.holderOf(row, item); taken {
 		return errSKUTaken(holder)
 	}

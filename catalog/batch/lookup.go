@@ -20,6 +20,7 @@ type lookup struct {
 	history map[int64]revisions
 	// statusHistory has every change of status of the withdrawn products of an upsert.
 	statusHistory map[int64]revisions
+	limits        fieldLimits
 }
 
 // productOf returns the product that an item names.
@@ -58,6 +59,9 @@ func (item Item) wantedSKU() string {
 }
 
 func (st *stager) lookUp(ctx context.Context, items []Item) (err error) {
+	if st.limits, err = st.store.limitsOf(ctx, st.batch, st.spec.OnlyFields); err != nil {
+		return err
+	}
 	var ids []int64
 	for _, item := range items {
 		if item.ID > 0 {

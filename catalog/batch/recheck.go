@@ -35,8 +35,8 @@ func (s *Store) recheck(ctx context.Context, b Batch) error {
 	if err != nil {
 		return err
 	}
-	idTaken, skuTaken, err := s.takenRows(ctx, b)
-	if err != nil || len(outdated)+len(idTaken)+len(skuTaken) == 0 {
+	refused, err := s.refusedSince(ctx, b)
+	if err != nil || len(outdated)+len(refused) == 0 {
 		return err
 	}
 	err = s.db.Write(ctx, func(tx *gorm.DB) error {
@@ -45,11 +45,10 @@ func (s *Store) recheck(ctx context.Context, b Batch) error {
 				return err
 			}
 		}
-		if err := failRows(tx, b.ID, idTaken, problem.Conflict("id_taken", "Another product took this id after the batch was prepared.").On("id")); err != nil {
-			return err
-		}
-		if err := failRows(tx, b.ID, skuTaken, problem.Conflict("sku_taken", "Another product took this SKU after the batch was prepared.").On("sku")); err != nil {
-			return err
+		for _, rows := range refused {
+			if err := failRows(tx, b.ID, rows.seqs, rows.cause); err != nil {
+				return err
+			}
 		}
 		return s.recount(tx, b)
 	})
@@ -57,6 +56,20 @@ func (s *Store) recheck(ctx context.Context, b Batch) error {
 		return nil
 	}
 	return err
+}
+
+// refusedSince finds the rows that could be staged then and could not now.
+func (s *Store) refusedSince(ctx context.Context, b Batch) ([]refusedRows, error) {
+	idTaken, skuTaken, err := s.takenRows(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	refused := slices.DeleteFunc([]refusedRows{
+		{problem.Conflict("id_taken", "Another product took this id after the batch was prepared.").On("id"), idTaken},
+		{problem.Conflict("sku_taken", "Another product took this SKU after the batch was prepared.").On("sku"), skuTaken},
+	}, func(rows refusedRows) bool { return len(rows.seqs) == 0 })
+	linked, err := s.linkedRows(ctx, b)
+	return append(refused, linked...), err
 }
 
 // recount locks the batch only at the end of a recheck, so that the heartbeat of

@@ -17,6 +17,8 @@ type RowFilter struct {
 
 	// guards, if not zero, picks the rows with any of them.
 	guards Guards
+	// fields, if not zero, picks the rows that change any of them.
+	fields catalog.Fields
 }
 
 // Rows returns one page of a batch's rows, in the order of their source.
@@ -64,6 +66,9 @@ func (f RowFilter) in(tx *gorm.DB, batchID int64) *gorm.DB {
 	}
 	if f.guards != 0 {
 		tx = tx.Where("guards & ? <> 0", int64(f.guards))
+	}
+	if f.fields != 0 {
+		tx = tx.Where("fields & ? <> 0", int64(f.fields))
 	}
 	if f.ProductIDs != nil {
 		tx = tx.Where("product_id IN ?", f.ProductIDs)

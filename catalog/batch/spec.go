@@ -29,6 +29,9 @@ type Spec struct {
 	Key, Request string
 	// File is set by an import.
 	File *File
+	// OnlyFields, if not zero, are all that the author may change. A row that
+	// changes another is Invalid, and an undo or a sale's end that does is refused.
+	OnlyFields catalog.Fields
 
 	kind           Kind
 	undoOf, saleID int64

@@ -88,7 +88,7 @@ func (st *stager) rowsOf(ctx context.Context, items []Item) ([]Row, error) {
 		row := &rows[i]
 		row.BatchID, row.Seq, row.Line = st.batch.ID, st.rows, cmp.Or(item.Line, st.rows)
 		if err := st.fill(row, item); err != nil {
-			if len(problem.All(err)) == 0 {
+			if st.abandons(err) {
 				return nil, err
 			}
 			row.fail(err)
@@ -96,6 +96,14 @@ func (st *stager) rowsOf(ctx context.Context, items []Item) ([]Row, error) {
 		row.dropUnchangedTexts()
 	}
 	return rows, st.hintLeadingZeros(ctx, rows)
+}
+
+// abandons reports whether a row's error ends the staging. The rows of an undo
+// or a sale's end are not the author's choice, so doing only the permitted ones
+// would be a surprise.
+func (st *stager) abandons(err error) bool {
+	whole := st.batch.UndoOf != 0 || st.batch.Kind == SaleEnd
+	return len(problem.All(err)) == 0 || whole && problem.HasCode(err, CodeFieldForbidden)
 }
 
 // waitForWrite waits for the chunk that is being written.

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
 	"github.com/shelflife/shelflife/internal/access"
@@ -102,6 +103,8 @@ func storeCatalogue(t *testing.T, instance *apptest.Instance, said *testimony) {
 	}
 	upload := uploadFile(t, editor, "供应商.csv", "\xbb\xf5\xba\xc5;\xc1\xe3\xca\xdb\xbc\xdb\r\nA;11,5\r\n").Want(http.StatusSeeOther).Header.Get("Location")
 	editor.PostForm(upload, url.Values{"encoding": {"gbk"}, "number_format": {"comma"}, "note": {"May's prices"}}).Want(http.StatusSeeOther)
+
+	testserver.Must(t, instance.Batches().SetLinked(t.Context(), batch.Linked{AttributeKeys: []string{"brand"}}))
 
 	// Past its ceiling a batch changes no more, not even for the failover below.
 	for id := int64(1); id <= 7; id++ {
