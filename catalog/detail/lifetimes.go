@@ -29,28 +29,29 @@ func Settings() settings.Cache {
 // checkLifetimes words the cache's refusal for people, and adds the shop's
 // upper limits.
 func checkLifetimes(l settings.Lifetimes) error {
-	var refused string
-	if refusal, ok := errors.AsType[*cachesvc.SettingError](Lifetimes(l).Validate()); ok {
-		refused = refusal.Setting
-	}
+	// The cache names only its first refusal, so it is asked about each field alone.
+	refuses := func(alone settings.Lifetimes) bool { return Lifetimes(alone).Validate() != nil }
+	const anyTTL = settings.MaxTTL + time.Second
+
 	var problems []error
-	if refused == "TTL" || l.TTL > settings.MaxTTL {
+	badTTL := refuses(settings.Lifetimes{TTL: l.TTL}) || l.TTL > settings.MaxTTL
+	if badTTL {
 		problems = append(problems, notWholeSeconds(settings.FieldTTL, time.Second))
 	}
-	if refused == "Jitter" && l.Jitter >= l.TTL {
+	if refuses(settings.Lifetimes{TTL: anyTTL, Jitter: l.Jitter}) {
+		problems = append(problems, notWholeSeconds(settings.FieldJitter, 0))
+	} else if !badTTL && refuses(settings.Lifetimes{TTL: l.TTL, Jitter: l.Jitter}) {
 		problems = append(problems, problem.Invalid(settings.CodeInvalid, "The jitter (%s) must be less than the TTL (%s).",
 			settings.Seconds(l.Jitter)+"s", settings.Seconds(l.TTL)+"s").On(settings.FieldJitter))
-	} else if refused == "Jitter" {
-		problems = append(problems, notWholeSeconds(settings.FieldJitter, 0))
 	}
-	if refused == "MissingTTL" || l.MissingTTL > settings.MaxTTL {
+	if refuses(settings.Lifetimes{TTL: anyTTL, MissingTTL: l.MissingTTL}) || l.MissingTTL > settings.MaxTTL {
 		problems = append(problems, notWholeSeconds(settings.FieldMissingTTL, 0))
 	}
-	if refused == "LocalLag" || l.LocalLag > settings.MaxLocalLag {
+	if refuses(settings.Lifetimes{TTL: anyTTL, LocalLag: l.LocalLag}) || l.LocalLag > settings.MaxLocalLag {
 		problems = append(problems, problem.Invalid(settings.CodeInvalid, "Must be from 0 to %s seconds.",
 			settings.Seconds(settings.MaxLocalLag)).On(settings.FieldLocalLag))
 	}
-	if refused == "RefreshAhead" {
+	if refuses(settings.Lifetimes{TTL: anyTTL, RefreshAhead: l.RefreshAhead}) {
 		problems = append(problems, problem.Invalid(settings.CodeInvalid, "Must be a whole number from %s to %s.",
 			"0", strconv.Itoa(settings.MaxRefreshAhead)).On(settings.FieldRefreshAhead))
 	}

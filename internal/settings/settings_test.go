@@ -33,6 +33,18 @@ func TestFormRefusesByName(t *testing.T) {
 	}
 }
 
+func TestFormNamesEveryBadLifetime(t *testing.T) {
+	form := settings.Defaults().Form()
+	bad := []string{settings.FieldTTL, settings.FieldJitter, settings.FieldMissingTTL, settings.FieldLocalLag, settings.FieldRefreshAhead}
+	for _, field := range bad {
+		form[field] = "-1"
+	}
+	_, err := form.Parse(detail.Settings())
+	if !slices.EqualFunc(problem.All(err), bad, func(p *problem.Error, field string) bool { return p.Field == field }) {
+		t.Errorf("got %v, want a problem for each of %v", err, bad)
+	}
+}
+
 func TestFormReadsWhatPeopleType(t *testing.T) {
 	for _, typed := range []string{"120", " 120 ", "120s", "2m", "１２０"} {
 		form := settings.Defaults().Form()
