@@ -16,6 +16,10 @@ import (
 // DefaultTerm is how long a dead instance's jobs wait for a new holder.
 const DefaultTerm = 6 * time.Second
 
+// holderPrefix tells this release's instances from those of the first. They give
+// way, since they would word new incidents wrongly and skip the newer checks.
+const holderPrefix = "2:"
+
 // Leases takes job leases on behalf of one instance.
 type Leases struct {
 	// Term is how long a lease lasts without renewal. Set it before Run.
@@ -29,7 +33,7 @@ type Leases struct {
 
 // New returns Leases with an identity of their own.
 func New(db *database.DB, log *slog.Logger) *Leases {
-	return &Leases{Term: DefaultTerm, db: db, log: log, holder: rand.Text()}
+	return &Leases{Term: DefaultTerm, db: db, log: log, holder: holderPrefix + rand.Text()}
 }
 
 // Run calls job whenever this instance holds the named lease, until ctx ends.
@@ -63,7 +67,7 @@ type candidate struct {
 	job  func(ctx context.Context)
 
 	current *execution // nil unless the job is running, or stopping
-	// notBefore lets another instance go first after a stall.
+	// notBefore lets another instance go first after a stall, or end its term.
 	notBefore time.Time
 }
 
@@ -99,9 +103,11 @@ func (c *candidate) tryToStart(ctx, parent context.Context) error {
 		return nil
 	}
 	until := time.Now().Add(c.safeTerm())
-	held, err := c.acquire(ctx, c.name)
+	held, vacatedAt, err := c.acquire(ctx, c.name)
 	if held {
 		c.current = execute(parent, until, c.job)
+	} else if !vacatedAt.IsZero() {
+		c.notBefore = time.Now().Add(vacatedAt.Sub(c.db.Now()))
 	}
 	return err
 }

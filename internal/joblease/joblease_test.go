@@ -117,3 +117,27 @@ func TestAJobThatMakesNoProgressLosesItsLease(t *testing.T) {
 		})
 	}
 }
+
+func TestAnInstanceOfTheFirstReleaseGivesWayAtTheEndOfItsTerm(t *testing.T) {
+	t.Parallel()
+	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
+		expiry := db.Now().Add(time.Second)
+		testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases (name, holder, expires_at) VALUES ('job', 'released', ?)", expiry).Error)
+		started := make(chan time.Time, 100)
+		compete(t, db, func(ctx context.Context) {
+			started <- db.Now()
+			<-ctx.Done()
+		})
+		testserver.Eventually(t, "the released instance's renewal to fail", func() bool {
+			next := db.Now().Add(time.Second)
+			renewal := db.Exec("UPDATE shelflife_job_leases SET expires_at = ? WHERE holder = 'released'", next)
+			if testserver.Must(t, renewal.Error); renewal.RowsAffected == 1 {
+				expiry = next
+			}
+			return renewal.RowsAffected == 0
+		})
+		if at := <-started; at.Before(expiry) {
+			t.Errorf("the job started %v before the released instance's term ended", expiry.Sub(at))
+		}
+	})
+}

@@ -2,6 +2,7 @@ package joblease
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -16,8 +17,9 @@ type jobLease struct {
 	StalledAt *time.Time
 }
 
-// acquire takes the lease if it is free.
-func (l *Leases) acquire(ctx context.Context, name string) (held bool, err error) {
+// acquire takes the lease if it is free. If an instance of the first release has
+// it, acquire reserves the next term, and the caller must wait until vacatedAt.
+func (l *Leases) acquire(ctx context.Context, name string) (held bool, vacatedAt time.Time, err error) {
 	db, now := l.db.WithContext(ctx), l.db.Now()
 	// Reading first keeps the instances that are waiting their turn from writing.
 	var lease jobLease
@@ -26,15 +28,21 @@ func (l *Leases) acquire(ctx context.Context, name string) (held bool, err error
 	case result.Error != nil:
 	case result.RowsAffected == 0:
 		result = db.Clauses(clause.OnConflict{DoNothing: true}).Create(&jobLease{Name: name, ExpiresAt: now})
-	case lease.Holder != l.holder && lease.ExpiresAt.After(now):
-		return false, nil
+	case lease.Holder == l.holder || !lease.ExpiresAt.After(now):
+	case strings.HasPrefix(lease.Holder, holderPrefix):
+		return false, time.Time{}, nil
+	default:
+		// A write whose answer is lost may have been made, so the caller waits in any case.
+		return false, lease.ExpiresAt, db.Model(&jobLease{}).
+			Where("name = ? AND holder = ? AND expires_at <= ?", name, lease.Holder, lease.ExpiresAt).
+			Updates(jobLease{Holder: l.holder, ExpiresAt: lease.ExpiresAt.Add(l.Term)}).Error
 	}
 	if result.Error == nil {
 		result = db.Model(&jobLease{}).
 			Where("name = ? AND (holder = ? OR expires_at <= ?)", name, l.holder, now).
 			Updates(jobLease{Holder: l.holder, ExpiresAt: now.Add(l.Term)})
 	}
-	return result.Error == nil && result.RowsAffected == 1, result.Error
+	return result.Error == nil && result.RowsAffected == 1, time.Time{}, result.Error
 }
 
 func (l *Leases) renew(ctx context.Context, name string, working bool) (held bool, err error) {

@@ -84,7 +84,7 @@ func TestAJobThatStaysStalledIsAnIncident(t *testing.T) {
 	site := apptest.Production(t).Seed(1)
 	db, onCall := testserver.OpenDatabase(t, site.Database), addChannel(t, site)
 	// Ageing the stall spares the test the wait. Its holder keeps the job from this instance.
-	testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases (name, holder, expires_at, stalled_at) VALUES ('publish', 'other', ?, ?)",
+	testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases (name, holder, expires_at, stalled_at) VALUES ('publish', '2:other', ?, ?)",
 		db.Now().Add(time.Hour), db.Now().Add(-time.Minute)).Error)
 	server := startInstance(t, site)
 	awaitMessage(t, onCall, "A background job makes no progress")
