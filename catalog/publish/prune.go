@@ -9,19 +9,21 @@ import (
 const rowsPerDelete = 500
 
 // Prune deletes the times of each product, and the rows that changed nothing,
-// from the confirmed batches whose ceiling was before the given time. A batch
-// keeps its counts and its own time, which then stands for its products.
-func (p *Publisher) Prune(ctx context.Context, before time.Time) error {
+// from the confirmed batches that were applied, and passed their ceiling, between
+// the two times. A batch keeps its counts and its own time, which then stands
+// for its products.
+func (p *Publisher) Prune(ctx context.Context, since, before time.Time) error {
 	db := p.db.WithContext(ctx)
 	for {
 		var ids []int64
 		err := db.Model(&promise{}).Where("pruned = ? AND ceiling_at < ? AND next_at = 0", false, instantOf(before)).
+			Where("applied_at > ?", instantOf(since)).
 			Limit(idsPerQuery).Pluck("batch_id", &ids).Error
 		if err != nil {
 			return err
 		}
 		if len(ids) == 0 {
-			return db.Where("lasts_until < ?", instantOf(before)).Delete(&promiseDoubt{}).Error
+			return db.Where("lasts_until > ? AND lasts_until < ?", instantOf(since), instantOf(before)).Delete(&promiseDoubt{}).Error
 		}
 		for _, id := range ids {
 			if err := p.prune(ctx, id); err != nil {

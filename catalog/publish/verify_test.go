@@ -166,10 +166,11 @@ func TestPruningKeepsABatchsHistoryAndItsTime(t *testing.T) {
 				t.Fatalf("batch %d has %d rows and %d times, want %d and %d: %v", batchID, len(rows), len(got), changes, times, err)
 			}
 		}
-		testserver.Must(t, in.Prune(t.Context(), done.Ceiling))
+		testserver.Must(t, in.Prune(t.Context(), time.Time{}, done.Ceiling))
+		testserver.Must(t, in.Prune(t.Context(), done.AppliedAt, done.Ceiling.Add(time.Hour)))
 		want(old, 3, 2)
 
-		testserver.Must(t, in.Prune(t.Context(), done.Ceiling.Add(time.Hour)))
+		testserver.Must(t, in.Prune(t.Context(), time.Time{}, done.Ceiling.Add(time.Hour)))
 		want(old, 2, 0)
 		want(waiting, 2, 1)
 		edits, err := in.Edits(t.Context(), 2, 1)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/pressly/goose/v3"
 
@@ -22,6 +23,12 @@ func (db *DB) Migrate(ctx context.Context) error {
 		return db.migrateSQLite(ctx)
 	}
 	return db.migrateMySQL(ctx)
+}
+
+// MigratedAt returns when the migration with the given number was applied, to the second.
+func (db *DB) MigratedAt(ctx context.Context, version int64) (at time.Time, err error) {
+	err = db.pool.QueryRowContext(ctx, "SELECT tstamp FROM "+versionTable+" WHERE version_id = ?", version).Scan(&at)
+	return at, err
 }
 
 // A migrator applies one folder of migrations. Its caller holds the lock.

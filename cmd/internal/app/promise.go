@@ -60,7 +60,7 @@ func startPublisher(life *lifecycle, config Config, deps publisherDeps) (*publis
 	life.onOneInstance(deps.leases, "publish", publisher.Run)
 	life.background(publisher.RunDoubts)
 	checkAssumptions(life, deps, publisher)
-	retain(life, deps.db, "batch_details", config.KeepBatchDetails, publisher.Prune)
+	retainBatchDetails(life, deps.db, config.KeepBatchDetails, publisher)
 	life.repeat(loop.Loop{Name: "count_promises", Every: 5 * time.Second, Timeout: 5 * time.Second}, func(ctx context.Context) error {
 		pending, err := publisher.Pending(ctx)
 		if err == nil {

@@ -267,7 +267,7 @@ func TestAnUndosPageNeverSaysThatNobodySawTheMistake(t *testing.T) {
 	viewer, panel := instance.Staff(access.Viewer).With("HX-Request", "true"), fmt.Sprint("/visibility/", draft.ID)
 	viewer.Get(panel).Want(http.StatusOK, "Customers may have seen the undone values")
 
-	testserver.Must(t, instance.Publisher().Prune(t.Context(), done.Ceiling.Add(time.Second)))
+	testserver.Must(t, instance.Publisher().Prune(t.Context(), time.Time{}, done.Ceiling.Add(time.Second)))
 	instance.Staff(access.Viewer).Get(fmt.Sprintf("/batches/%d?tab=unchanged", mistake)).Want(http.StatusOK, "no longer kept")
 	if page := viewer.Get(panel).Want(http.StatusOK, "1 of 1 visible", "no longer kept"); strings.Contains(page.Body, "found in the cache") {
 		t.Error("the page speaks of checks whose results are gone")

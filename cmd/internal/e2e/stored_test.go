@@ -64,7 +64,7 @@ func TestEveryStoredDatabaseOpensWhole(t *testing.T) {
 				checkMigrationKeepsEveryValue(t, db)
 				checkSchemaIsAsIfNew(t, db)
 
-				instance := site.Start("--keep-drafts=0", "--keep-batch-details=0", "--keep-incidents=0", "--keep-deliveries=0", "--keep-samples=0")
+				instance := site.Start("--keep-drafts=0", "--keep-incidents=0", "--keep-deliveries=0", "--keep-samples=0")
 				said := readTestimony(t, testimonyOf(dump))
 				said.check(t, instance)
 				checkWorkGoesOn(t, instance, said)
