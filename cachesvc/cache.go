@@ -95,7 +95,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 	c.filter = newFilter(source.Index, c.Lifetimes, options)
 
 	var ctx context.Context
-	ctx, c.stop = context.WithCancel(context.Background())
+	ctx, c.stop = context.WithCancel(context.WithoutCancel(options.BaseContext()))
 	c.tasks.Go(func() { c.hot.decayLoop(ctx) })
 	c.tasks.Go(func() { c.local.sweepLoop(ctx) })
 	c.tasks.Go(c.readLoop)

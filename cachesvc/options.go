@@ -2,6 +2,7 @@ package cachesvc
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -30,6 +31,9 @@ type Options struct {
 	Limits   Limits       // DefaultLimits when left zero
 	Observer Observer     // optional
 	Logger   *slog.Logger // slog.Default when nil
+	// BaseContext, if set, gives its values to the background work, and so to
+	// the calls of Index. That work ends with Close, not with the context.
+	BaseContext func() context.Context
 }
 
 // Limits bound what a cache asks of memory, Redis and the database. Each holds
@@ -103,6 +107,9 @@ func badSetting(setting, format string, args ...any) error {
 func (o Options) withDefaults() Options {
 	if o.Lifetimes == nil {
 		o.Lifetimes = DefaultLifetimes
+	}
+	if o.BaseContext == nil {
+		o.BaseContext = context.Background
 	}
 	o.Limits = cmp.Or(o.Limits, DefaultLimits())
 	o.Observer = cmp.Or[Observer](o.Observer, NopObserver{})

@@ -81,13 +81,14 @@ func startCache(
 		source.Index = nil
 	}
 	cache, err := cachesvc.New(source, cachesvc.Options{
-		Redis:     redis.client,
-		Unsharded: redis.embedded != nil,
-		Prefix:    config.KeyPrefix,
-		Lifetimes: func() cachesvc.Lifetimes { return detail.Lifetimes(settings.Lifetimes()) },
-		Limits:    config.limits(config.DBConns),
-		Observer:  refusalObserver{metrics, outages},
-		Logger:    life.log,
+		Redis:       redis.client,
+		Unsharded:   redis.embedded != nil,
+		Prefix:      config.KeyPrefix,
+		Lifetimes:   func() cachesvc.Lifetimes { return detail.Lifetimes(settings.Lifetimes()) },
+		Limits:      config.limits(config.DBConns),
+		Observer:    refusalObserver{metrics, outages},
+		Logger:      life.log,
+		BaseContext: life.baseContext,
 	})
 	if err != nil {
 		return productCache{}, blameFlag(err)

@@ -44,9 +44,14 @@ func (l *lifecycle) onStop(stop func(ctx context.Context)) {
 	l.stops = append(l.stops, stop)
 }
 
+// baseContext makes every loop under it report to the metrics.
+func (l *lifecycle) baseContext() context.Context {
+	return loop.WithObserver(context.Background(), l.loops)
+}
+
 // background runs job until its turn to stop.
 func (l *lifecycle) background(job func(ctx context.Context)) {
-	ctx, cancel := context.WithCancel(loop.WithObserver(context.Background(), l.loops))
+	ctx, cancel := context.WithCancel(l.baseContext())
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -83,8 +83,10 @@ func TestEveryMetricInTheRulesAndTheDashboardIsExported(t *testing.T) {
 func TestBackgroundWorkReportsItsLastSuccess(t *testing.T) {
 	t.Parallel()
 	scraper := apptest.Embedded(t).Start().Visitor()
-	succeeded := regexp.MustCompile(`\nshelflife_loop_last_success_timestamp_seconds\{loop="database_clock"\} [1-9]`)
-	testserver.Eventually(t, "a loop's first success", func() bool {
-		return succeeded.MatchString(scraper.Get("/metrics").Want(http.StatusOK).Body)
-	})
+	for _, name := range []string{"database_clock", "filter_check", "filter_scan"} {
+		succeeded := regexp.MustCompile(`\nshelflife_loop_last_success_timestamp_seconds\{loop="` + name + `"\} [1-9]`)
+		testserver.Eventually(t, "the first success of "+name, func() bool {
+			return succeeded.MatchString(scraper.Get("/metrics").Want(http.StatusOK).Body)
+		})
+	}
 }

@@ -167,3 +167,20 @@ func TestACloneOfTheDatabaseIsNeverServed(t *testing.T) {
 	}
 	awaitUnavailable(t, production, incident.ScopeClone)
 }
+
+func TestSettingsThatCannotBeReadAreReported(t *testing.T) {
+	t.Parallel()
+	instance := quickly(apptest.Embedded(t)).Start()
+	scraper := instance.Visitor()
+	scraper.Get("/metrics").Want(http.StatusOK, "\nshelflife_settings_stale 0")
+
+	testserver.Must(t, instance.DB().Exec("ALTER TABLE shelflife_saved_settings RENAME TO elsewhere").Error)
+	awaitUnavailable(t, instance, incident.ScopeSettings)
+	scraper.Get("/metrics").Want(http.StatusOK, "\nshelflife_settings_stale 1")
+
+	testserver.Must(t, instance.DB().Exec("ALTER TABLE elsewhere RENAME TO shelflife_saved_settings").Error)
+	testserver.Eventually(t, "the incident to end", func() bool {
+		return !slices.ContainsFunc(instance.Desk().Active(), func(i incident.Incident) bool { return i.Scope == incident.ScopeSettings })
+	})
+	scraper.Get("/metrics").Want(http.StatusOK, "\nshelflife_settings_stale 0")
+}
