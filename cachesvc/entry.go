@@ -70,14 +70,14 @@ func (c *Cache[K, V]) decodeEntry(key string, found stored) (h header, value V, 
 	if sum != checksum(key, found.raw[checksumBytes:]) {
 		return h, value, errDamaged
 	}
-	if err = c.checkOrigin(h); err == nil && h.found {
+	if err = c.checkOrigin(h, found.left); err == nil && h.found {
 		value, err = c.codec.Decode(data)
 	}
 	return h, value, err
 }
 
-func (c *Cache[K, V]) checkOrigin(h header) error {
-	if h.origin != 0 && !c.origins.Accepts(h.origin) {
+func (c *Cache[K, V]) checkOrigin(h header, left time.Duration) error {
+	if h.origin != 0 && !c.origins.Accepts(h.origin, h.ttl-left) {
 		return errOtherOrigin
 	}
 	return nil

@@ -142,8 +142,8 @@ func TestAPanicInTheCodecCostsOnlyItsRow(t *testing.T) {
 // oneOrigin accepts only itself.
 type oneOrigin uint32
 
-func (o oneOrigin) Own() uint32                { return uint32(o) }
-func (o oneOrigin) Accepts(origin uint32) bool { return origin == uint32(o) }
+func (o oneOrigin) Own() uint32                                 { return uint32(o) }
+func (o oneOrigin) Accepts(origin uint32, _ time.Duration) bool { return origin == uint32(o) }
 
 func TestAnEntryFromACopyOfTheDatabaseIsAMiss(t *testing.T) {
 	ours := newShop(t, 2)

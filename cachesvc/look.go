@@ -62,7 +62,7 @@ func (c *Cache[K, V]) Look(ctx context.Context, ids []K) ([]Sighting, error) {
 	for i, r := range replies {
 		h, _, _, flaw := r.header(c.owner)
 		if flaw == nil {
-			flaw = c.checkOrigin(h)
+			flaw = c.checkOrigin(h, r.left)
 		}
 		sightings[i] = sightingOf(r, h, flaw)
 	}

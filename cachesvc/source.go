@@ -3,6 +3,7 @@ package cachesvc
 import (
 	"context"
 	"encoding/json"
+	"time"
 )
 
 // ID is the type of what names a row.
@@ -42,14 +43,15 @@ type Source[K ID, V any] struct {
 type Origins interface {
 	// Own is written into each entry that this cache fills.
 	Own() uint32
-	// Accepts is asked of each entry that has an origin. One that it refuses is a miss.
-	Accepts(origin uint32) bool
+	// Accepts is asked of each entry that has an origin, with the time since it
+	// was stored. One that it refuses is a miss.
+	Accepts(origin uint32, age time.Duration) bool
 }
 
 type anyOrigin struct{}
 
-func (anyOrigin) Own() uint32         { return 0 }
-func (anyOrigin) Accepts(uint32) bool { return true }
+func (anyOrigin) Own() uint32                        { return 0 }
+func (anyOrigin) Accepts(uint32, time.Duration) bool { return true }
 
 // Row is what [Source].Load found for one id.
 type Row[V any] struct {

@@ -39,8 +39,8 @@ type rig struct {
 // onlyOrigin is a database server that knows of no other.
 type onlyOrigin uint32
 
-func (o onlyOrigin) Own() uint32                { return uint32(o) }
-func (o onlyOrigin) Accepts(origin uint32) bool { return origin == uint32(o) }
+func (o onlyOrigin) Own() uint32                                 { return uint32(o) }
+func (o onlyOrigin) Accepts(origin uint32, _ time.Duration) bool { return origin == uint32(o) }
 
 // asClone makes a source a copy of the database in which everything costs 0.01.
 func (r rig) asClone(source *detail.Source) {

@@ -40,8 +40,9 @@ type Registry struct {
 
 	own     atomic.Uint32
 	known   atomic.Pointer[[]uint32]
-	refused atomic.Uint32 // the latest since the last sync
-	suspect uint32        // the latest before it
+	arrived atomic.Pointer[time.Time] // when this instance first met its server
+	refused atomic.Uint32             // the latest since the last sync
+	suspect uint32                    // the latest before it
 	metCopy atomic.Pointer[time.Time]
 }
 
@@ -59,11 +60,15 @@ func Open(ctx context.Context, db *database.DB, longestTTL func() time.Duration)
 func (r *Registry) Own() uint32 { return r.own.Load() }
 
 // Accepts reports whether an origin was on record at the last sync.
-func (r *Registry) Accepts(origin uint32) bool {
+func (r *Registry) Accepts(origin uint32, age time.Duration) bool {
 	if slices.Contains(*r.known.Load(), origin) {
 		return true
 	}
-	r.refused.Store(origin)
+	// An older entry may be from the server that a restore has replaced. Only a
+	// later one shows that another database is in use beside this one.
+	if age < time.Since(*r.arrived.Load()) {
+		r.refused.Store(origin)
+	}
 	return false
 }
 
@@ -78,6 +83,9 @@ func (r *Registry) Sync(ctx context.Context) error {
 	known, err := r.renew(ctx, server, cmp.Or(r.Own(), server))
 	if err != nil {
 		return err
+	}
+	if before := r.known.Load(); before == nil || !slices.Contains(*before, server) {
+		r.arrived.Store(new(time.Now()))
 	}
 	r.known.Store(&known)
 	r.own.Store(server)

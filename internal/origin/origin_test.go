@@ -19,10 +19,26 @@ func TestAnotherFileIsACopy(t *testing.T) {
 	t.Parallel()
 	db := testserver.SQLite(t)
 	a, b, copied := open(t, db), open(t, db), open(t, testserver.SQLite(t))
-	if !a.Accepts(b.Own()) || a.Accepts(copied.Own()) {
+	if !a.Accepts(b.Own(), 0) || a.Accepts(copied.Own(), 0) {
 		t.Fatalf("the origins are %x, %x and the copy's %x", a.Own(), b.Own(), copied.Own())
 	}
 	testserver.Eventually(t, "the copy to be reported", func() bool { return a.Sync(t.Context()) == nil && a.MetCopy() })
+}
+
+func TestTheServerBeforeARestoreIsNoCopy(t *testing.T) {
+	t.Parallel()
+	lost := open(t, testserver.SQLite(t))
+	stored := time.Now()
+	restored := open(t, testserver.SQLite(t))
+	for range 3 {
+		if restored.Accepts(lost.Own(), time.Since(stored)) {
+			t.Fatal("an entry from before the restore is served")
+		}
+		testserver.Must(t, restored.Sync(t.Context()))
+	}
+	if restored.MetCopy() {
+		t.Error("the restore was taken for a copy")
+	}
 }
 
 func TestARestartedServerIsNoCopy(t *testing.T) {
@@ -36,13 +52,13 @@ func TestARestartedServerIsNoCopy(t *testing.T) {
 	server.Restart(t)
 
 	testserver.Eventually(t, "the new origin", func() bool { return a.Sync(t.Context()) == nil && a.Own() != before })
-	if b.Accepts(a.Own()) {
+	if b.Accepts(a.Own(), 0) {
 		t.Fatal("b knows the new origin before it has synced")
 	}
 	for range 3 {
 		testserver.Must(t, b.Sync(t.Context()))
 	}
-	if !b.Accepts(a.Own()) || !b.Accepts(before) || b.MetCopy() {
+	if !b.Accepts(a.Own(), 0) || !b.Accepts(before, 0) || b.MetCopy() {
 		t.Error("one database's entries were taken for a copy's")
 	}
 }

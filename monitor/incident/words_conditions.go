@@ -128,7 +128,10 @@ var unavailableDescriptions = map[string]description{
 			headline: "A copy of the database shares this Redis", plainHeadline: "A copy of this shop is using the same cache",
 			effect: "Its entries are not served, but the two overwrite each other's, so more reads reach the database and batches are confirmed late. An instance of the first release may serve the copy's prices.",
 			prices: "Price changes may be confirmed late, and product pages may be slower.",
-			steps:  []i18n.Text{"Find the staging or restored installation that uses this Redis, and give it its own Redis or --key-prefix."},
+			steps: []i18n.Text{
+				"Find the staging or restored installation that uses this Redis, and give it its own Redis or --key-prefix.",
+				"If you have just restored the database to another server, point every instance at that server. The incident then ends by itself.",
+			},
 		},
 		resolved: wording{
 			headline: "A copy of the database shared this Redis", plainHeadline: "A copy of this shop was using the same cache",
