@@ -25,6 +25,10 @@ type Channel struct {
 	Paused      bool
 	// Prefixes, if there are any, limit the channel to incidents about those keys.
 	Prefixes Prefixes
+	// Events are those that a webhook gets beside incidents. The Store keeps
+	// EventCursor, which is the cursor after the last that it was sent.
+	Events      Subscription
+	EventCursor string
 	// Since is when the channel was added, or last resumed. It gets no message
 	// about an incident that had ended by then.
 	Since time.Time
@@ -83,6 +87,12 @@ func (c Channel) validate() error {
 	}
 	if len(c.Prefixes) > maxTargetBytes || !utf8.ValidString(string(c.Prefixes)) {
 		refuse("prefixes", "This must be text of at most 2,000 bytes.")
+	}
+	for name := range strings.FieldsSeq(string(c.Events)) {
+		if c.Target.Kind != notify.Webhook || !slices.Contains(EventTypes(), EventType(name)) {
+			refuse("events", "Only a webhook takes events, which are batch.applied, batch.visible, sale.started and sale.ended.")
+			break
+		}
 	}
 	if !slices.Contains(notify.Kinds(), c.Target.Kind) {
 		refuse("kind", "The kind must be slack, dingtalk, feishu, wecom, email, alertmanager or webhook.")

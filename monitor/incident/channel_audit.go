@@ -61,6 +61,10 @@ func (c Channel) changesSince(old Channel) []i18n.Phrase {
 		note(prefixes != "", "Limited the channel %s to keys under %s", prefixes)
 		note(prefixes == "", "Opened the channel %s to every key prefix")
 	}
+	if old.Events != c.Events {
+		note(c.Events != "", "Subscribed the channel %s to the events %s", strings.Join(strings.Fields(string(c.Events)), ", "))
+		note(c.Events == "", "Stopped the events of the channel %s")
+	}
 	note(!old.Paused && c.Paused, "Paused the channel %s")
 	note(old.Paused && !c.Paused, "Resumed the channel %s")
 	return changes

@@ -36,6 +36,15 @@ type notifier struct {
 	nextAt   time.Time
 }
 
+func notifierOf(notifiers map[int64]*notifier, channel Channel) *notifier {
+	n := notifiers[channel.ID]
+	if n == nil || (n.target != channel.Target && !n.busy) {
+		n = &notifier{target: channel.Target} // a changed address is tried at once
+		notifiers[channel.ID] = n
+	}
+	return n
+}
+
 func newDispatcher(config Config, now func() time.Time, onResult func(sendResult)) *dispatcher {
 	return &dispatcher{config: config, now: now, send: notify.Sender{}.Deliver, onResult: onResult, notifiers: map[int64]*notifier{}}
 }
@@ -47,11 +56,7 @@ func (d *dispatcher) dispatch(ctx context.Context, view func() snapshot, early t
 	defer d.mu.Unlock()
 	current, now := view(), d.now()
 	for _, channel := range current.channels {
-		n := d.notifiers[channel.ID]
-		if n == nil || (n.target != channel.Target && !n.busy) {
-			n = &notifier{target: channel.Target} // a changed address is tried at once
-			d.notifiers[channel.ID] = n
-		}
+		n := notifierOf(d.notifiers, channel)
 		if n.busy || now.Before(n.nextAt) {
 			continue
 		}

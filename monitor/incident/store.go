@@ -13,8 +13,9 @@ import (
 
 // Store keeps incidents, silences, channels and the delivery log.
 type Store struct {
-	db   *database.DB
-	keys secretKeys
+	db     *database.DB
+	keys   secretKeys
+	events EventSource
 }
 
 // NewStore returns a Store on a migrated database.

@@ -8,6 +8,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/notify"
 )
@@ -62,7 +63,11 @@ func (s *Store) AddChannel(ctx context.Context, channel Channel, actor string) (
 	if err := channel.validate(); err != nil {
 		return 0, err
 	}
-	err := s.write(ctx, func(tx *gorm.DB) error {
+	var err error
+	if channel.EventCursor, err = s.firstCursor(ctx, channel); err != nil {
+		return 0, err
+	}
+	err = s.write(ctx, func(tx *gorm.DB) error {
 		var count int64
 		if err := tx.Model(&Channel{}).Count(&count).Error; err != nil {
 			return err
@@ -76,14 +81,19 @@ func (s *Store) AddChannel(ctx context.Context, channel Channel, actor string) (
 			return explainNameTaken(err)
 		}
 		channel.ID = row.ID
-		return auditChannel(tx, actor, channel, channel.added())
+		without := channel
+		without.Events = ""
+		return auditChannel(tx, actor, channel, append([]i18n.Phrase{channel.added()}, channel.changesSince(without)...)...)
 	})
 	return channel.ID, err
 }
 
 // UpdateChannel changes a channel, but not its kind. An empty URL keeps the
 // saved one, and an empty secret then does too.
-func (s *Store) UpdateChannel(ctx context.Context, channel Channel, actor string) error {
+func (s *Store) UpdateChannel(ctx context.Context, channel Channel, actor string) (err error) {
+	if channel.EventCursor, err = s.firstCursor(ctx, channel); err != nil {
+		return err
+	}
 	return s.write(ctx, func(tx *gorm.DB) error {
 		saved, err := s.openChannel(tx, channel.ID)
 		if err != nil {
@@ -93,6 +103,9 @@ func (s *Store) UpdateChannel(ctx context.Context, channel Channel, actor string
 		next.Target, next.Since = keepSecrets(channel.Target, saved.Target), saved.Since
 		if saved.Paused {
 			next.Since = s.db.Now()
+		}
+		if saved.Events != "" && next.Events != "" {
+			next.EventCursor = saved.EventCursor
 		}
 		if err := next.validate(); err != nil {
 			return err

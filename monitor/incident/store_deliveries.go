@@ -15,7 +15,7 @@ import (
 type Delivery struct {
 	MessageID string `gorm:"primaryKey"`
 	ChannelID int64
-	// IncidentID is zero for a test.
+	// IncidentID is zero for a test, and for an event, whose News is its EventType.
 	IncidentID int64
 	News       News
 	Attempts   int

@@ -49,6 +49,9 @@ func wordsOf(kind notify.Kind) kindWords {
 
 // NewsLabel names what a message said.
 func NewsLabel(ctx context.Context, news incident.News) string {
+	if label := incident.EventType(news).Label(); label != "" {
+		return ui.T(ctx, label)
+	}
 	return ui.T(ctx, map[incident.News]i18n.Text{
 		incident.Opened: "Alert", incident.Updated: "Still going on", incident.Repeated: "Kept firing",
 		incident.Recovered: "Recovered", incident.Tested: "Test",

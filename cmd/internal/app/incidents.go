@@ -44,11 +44,13 @@ type alertingDeps struct {
 	registry     *prometheus.Registry
 	translations *i18n.Catalog
 	consoleURL   string
+	events       incident.EventSource
 }
 
 func startAlerting(ctx context.Context, life *lifecycle, config Config, deps alertingDeps) (alerting, error) {
 	counters := metrics.NewIncidents(deps.registry)
 	store := incident.NewStore(deps.db)
+	store.UseEvents(deps.events)
 	if err := useSecretKeys(ctx, life, config.SecretFlags, store); err != nil {
 		return alerting{}, err
 	}
@@ -65,6 +67,7 @@ func startAlerting(ctx context.Context, life *lifecycle, config Config, deps ale
 	})
 	counters.Watch(desk)
 	life.background(desk.Run)
+	life.background(desk.RunEvents)
 	desk.Refresh(ctx) // so that the first page has its banner
 	startEncrypting(life, config.SecretFlags, desk)
 

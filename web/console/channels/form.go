@@ -76,6 +76,12 @@ func chosenKind(c echo.Context) notify.Kind {
 
 func typedChannel(c echo.Context) incident.Channel {
 	field := func(name string) string { return strings.TrimSpace(c.FormValue(name)) }
+	var events []string
+	for _, event := range incident.EventTypes() {
+		if field(string(event)) != "" {
+			events = append(events, string(event))
+		}
+	}
 	return incident.Channel{
 		Name: field("name"),
 		Target: notify.Target{
@@ -84,6 +90,7 @@ func typedChannel(c echo.Context) incident.Channel {
 		MinSeverity: incident.Severity(field("min_severity")),
 		Lang:        i18n.Lang(field("lang")),
 		Prefixes:    incident.Prefixes(field("prefixes")),
+		Events:      incident.Subscription(strings.Join(events, " ")),
 		Paused:      field("paused") != "",
 	}
 }
