@@ -408,6 +408,26 @@ components:
         status: {type: string, enum: [on_sale, withdrawn]}
         batch_id: {$ref: "#/components/schemas/ID"}
         cause: {type: string, description: "batch.applied, sale.started or sale.ended. Later releases may add others."}
+    Event:
+      type: object
+      description: What a webhook channel is sent for an event that it asks for, signed as Standard Webhooks says.
+      required: [type, timestamp, title, text, data]
+      properties:
+        type: {type: string, enum: [batch.applied, batch.visible, sale.started, sale.ended]}
+        timestamp: {$ref: "#/components/schemas/Time"}
+        title: {type: string}
+        text: {type: string}
+        link: {type: string}
+        data:
+          type: object
+          required: [deployment, batch_id, products, at, cursor]
+          properties:
+            deployment: {type: string}
+            batch_id: {$ref: "#/components/schemas/ID"}
+            sale_id: {$ref: "#/components/schemas/ID"}
+            products: {type: integer}
+            at: {$ref: "#/components/schemas/Time"}
+            cursor: {type: string, description: "From here, GET /admin/v1/changes gives the event's products first."}
     CacheEntry:
       type: object
       required: [key, cached, ttl_ms, cached_version, db_version, visible_by]

@@ -17,6 +17,7 @@ import (
 	"github.com/shelflife/shelflife/internal/testkit/notifytest"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/notify"
+	"github.com/shelflife/shelflife/web/openapi"
 )
 
 type feedItem struct {
@@ -155,6 +156,12 @@ func wantEvent(t *testing.T, follower *apptest.Client, message notifytest.Messag
 		}
 	}
 	testserver.Must(t, json.Unmarshal([]byte(message.Raw), &event))
+	document := loadContract(t, follower.Get(openapi.AdminPath), follower).document
+	schema := document.Components.Schemas["Event"].Value
+	forbidUndocumented(schema)
+	var body map[string]any
+	testserver.Must(t, json.Unmarshal([]byte(message.Raw), &body))
+	testserver.Must(t, schema.VisitJSON(body))
 	if event.Type != kind || event.Data.SaleID != 2 || event.Data.Products != 1 || !strings.HasSuffix(event.Link, "/sales/2") {
 		t.Errorf("got %s, want %s", message.Raw, kind)
 	}
