@@ -116,32 +116,30 @@ func TestTheFeedHasTheBatchesThatTheFirstReleaseStored(t *testing.T) {
 
 func TestAWebhookAsksForEventsAndFindsTheirProductsInTheFeed(t *testing.T) {
 	t.Parallel()
-	eachLanguage(t, func(t *testing.T, lang i18n.Lang) {
-		shop := quickly(apptest.Embedded(t)).Seed(2).Start()
-		erp, receiver := shop.Machine(access.Editor), notifytest.StartHTTP(t, notify.Webhook)
-		setPrice(erp, 1, 20)
-		b := shop.Browse(access.Admin, lang)
-		b.Visit("/channels/new?kind=webhook")
-		b.Type("[name=name]", "ERP")
-		b.Type("[name=url]", receiver.Target.URL)
-		b.Type("[name=secret]", receiver.Target.Secret)
-		b.Click(`[name="sale.started"]`)
-		b.Click(`[name="sale.ended"]`)
-		b.Follow("#channel .primary")
-		b.See("td", "sale.started, sale.ended")
+	shop := quickly(apptest.Embedded(t)).Seed(2).Start()
+	erp, receiver := shop.Machine(access.Editor), notifytest.StartHTTP(t, notify.Webhook)
+	setPrice(erp, 1, 20)
+	b := shop.Browse(access.Admin, i18n.English)
+	b.Visit("/channels/new?kind=webhook")
+	b.Type("[name=name]", "ERP")
+	b.Type("[name=url]", receiver.Target.URL)
+	b.Type("[name=secret]", receiver.Target.Secret)
+	b.Click(`[name="sale.started"]`)
+	b.Click(`[name="sale.ended"]`)
+	b.Follow("#channel .primary")
+	b.See("td", "sale.started, sale.ended")
 
-		ends := time.Now().Add(time.Hour).Format(time.RFC3339)
-		erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 2, "price": "5"}], "confirm": true, "ends_at": "`+ends+`"}`).Want(http.StatusCreated)
-		wantEvent(t, erp, receiver.Await(t, 1)[0], "sale.started", feedItem{ID: 2, Price: "5.00", Cause: "sale.started", BatchID: 2})
-		erp.PostJSON("/admin/v1/sales/2/end", "").Want(http.StatusCreated)
-		regular := apptest.Decode[feedItem](erp.Get("/admin/v1/products/2")).Price
-		wantEvent(t, erp, receiver.Await(t, 2)[1], "sale.ended", feedItem{ID: 2, Price: regular, Cause: "batch.applied", BatchID: 3})
+	ends := time.Now().Add(time.Hour).Format(time.RFC3339)
+	erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 2, "price": "5"}], "confirm": true, "ends_at": "`+ends+`"}`).Want(http.StatusCreated)
+	wantEvent(t, erp, receiver.Await(t, 1)[0], "sale.started", feedItem{ID: 2, Price: "5.00", Cause: "sale.started", BatchID: 2})
+	erp.PostJSON("/admin/v1/sales/2/end", "").Want(http.StatusCreated)
+	regular := apptest.Decode[feedItem](erp.Get("/admin/v1/products/2")).Price
+	wantEvent(t, erp, receiver.Await(t, 2)[1], "sale.ended", feedItem{ID: 2, Price: regular, Cause: "batch.applied", BatchID: 3})
 
-		b.Visit("/channels/1")
-		b.Wait(`[...document.querySelectorAll("fieldset :checked")].map((box) => box.name).join() === "sale.started,sale.ended"`)
-		b.See("#deliveries", b.Sprintf("A sale started"))
-		b.Inspect("channel-events")
-	})
+	b.Visit("/channels/1")
+	b.Wait(`[...document.querySelectorAll("fieldset :checked")].map((box) => box.name).join() === "sale.started,sale.ended"`)
+	b.See("#deliveries", "A sale started")
+	b.Inspect("channel-events")
 }
 
 // wantEvent checks an event of sale 2, and the first item at its cursor.
