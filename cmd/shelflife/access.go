@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/cmd/internal/app"
 	"github.com/shelflife/shelflife/internal/access"
 )
@@ -95,12 +96,20 @@ func (c *userListCommand) Run(ctx context.Context) error {
 type tokenCreateCommand struct {
 	Name string      `required:"" help:"What the token is for. History shows it."`
 	Role access.Role `required:"" enum:"viewer,editor,admin" help:"viewer, editor or admin."`
+	// Fields is a pointer so that an empty value is refused, not taken for no limit.
+	Fields *string `placeholder:"FIELD,..." help:"The only fields that an editor's token may change, such as name,status. Without it, all."`
 	accessFlags
 }
 
-func (c *tokenCreateCommand) Run(ctx context.Context) error {
+func (c *tokenCreateCommand) Run(ctx context.Context) (err error) {
+	var only catalog.Fields
+	if c.Fields != nil {
+		if only, err = catalog.ParseFields(*c.Fields); err != nil {
+			return err
+		}
+	}
 	return c.with(ctx, func(store *access.Store) error {
-		secret, err := store.CreateToken(ctx, commandLine, c.Name, c.Role)
+		secret, err := store.CreateLimitedToken(ctx, commandLine, c.Name, c.Role, only.String())
 		if err == nil {
 			fmt.Println(secret)
 		}

@@ -108,6 +108,13 @@ func TestUsersAndTokensCanBeAddedWhileServing(t *testing.T) {
 	apptest.NewClient(t, consoleURL).With("Authorization", "Bearer "+strings.TrimSuffix(token, "\n")).
 		Get("/admin/v1/prices?ids=3").Want(http.StatusOK, `"id":3`)
 
+	token = output(t, shelflife(t, dir, "token", "create", "--name", "pim", "--role", "editor", "--fields", "status,name"))
+	apptest.NewClient(t, consoleURL).With("Authorization", "Bearer "+strings.TrimSpace(token)).
+		PostJSON("/admin/v1/batches", `{"items": [{"id": 3, "weight": 77}]}`).Want(http.StatusForbidden, "It is limited to: name, status.")
+	if said, err := shelflife(t, dir, "token", "create", "--name", "pim", "--role", "editor", "--fields", "").CombinedOutput(); err == nil {
+		t.Errorf("an empty list of fields made the token %s", said)
+	}
+
 	password := output(t, shelflife(t, dir, "user", "add", "pricing"))
 	signIn(t, consoleURL, "pricing", strings.TrimSpace(password)).Want(http.StatusSeeOther)
 	if list := output(t, shelflife(t, dir, "user", "list")); !regexp.MustCompile(`(?m)^pricing +editor`).MatchString(list) {

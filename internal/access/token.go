@@ -20,9 +20,11 @@ const tokenPrefix = "slf_"
 // Token lets a program call the admin API. Names may repeat, so that a token
 // can be replaced before the old one is revoked.
 type Token struct {
-	ID         int64
-	Name       string
-	Role       Role
+	ID   int64
+	Name string
+	Role Role
+	// OnlyFields, if not empty, lists the only fields of a product that an Editor may change.
+	OnlyFields string
 	SecretHash string `json:"-"`
 	CreatedBy  string
 	CreatedAt  time.Time
@@ -32,18 +34,48 @@ type Token struct {
 // Actor is how history names the token.
 func (t Token) Actor() string { return "token:" + t.Name }
 
+// BeforeCreate stores a limited token as a viewer's. The first release knows of
+// no limit, and would let an editor's change everything.
+func (t *Token) BeforeCreate(*gorm.DB) error {
+	if t.OnlyFields != "" {
+		t.Role = Viewer
+	}
+	return nil
+}
+
+// AfterFind gives a limited token its role back.
+func (t *Token) AfterFind(*gorm.DB) error {
+	if t.OnlyFields != "" {
+		t.Role = Editor
+	}
+	return nil
+}
+
 // CreateToken returns the secret of a new token. It cannot be read again.
 func (s *Store) CreateToken(ctx context.Context, actor, name string, role Role) (secret string, err error) {
+	return s.CreateLimitedToken(ctx, actor, name, role, "")
+}
+
+// CreateLimitedToken is CreateToken with a Token.OnlyFields, whose names the caller has checked.
+func (s *Store) CreateLimitedToken(ctx context.Context, actor, name string, role Role, onlyFields string) (secret string, err error) {
 	name = strings.TrimSpace(name)
 	if err := errors.Join(validateName(name), role.validate()); err != nil {
 		return "", err
 	}
+	what := i18n.Say("Created the token %s as %s", name, string(role))
+	if onlyFields != "" {
+		if role != Editor {
+			return "", problem.Invalid("limit_needs_editor", "Only an editor's token can be limited to fields.").On("role")
+		}
+		what = i18n.Say("Created the token %s, which may change only: %s", name, onlyFields)
+	}
 	secret = tokenPrefix + rand.Text()
 	return secret, s.db.Write(ctx, func(tx *gorm.DB) error {
-		if err := tx.Create(&Token{Name: name, Role: role, SecretHash: hashSecret(secret), CreatedBy: actor}).Error; err != nil {
+		token := Token{Name: name, Role: role, OnlyFields: onlyFields, SecretHash: hashSecret(secret), CreatedBy: actor}
+		if err := tx.Create(&token).Error; err != nil {
 			return err
 		}
-		return recordToken(tx, actor, name, i18n.Say("Created the token %s as %s", name, string(role)))
+		return recordToken(tx, actor, name, what)
 	})
 }
 

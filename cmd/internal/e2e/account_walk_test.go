@@ -44,11 +44,15 @@ func TestAnAdminManagesUsersAndTokens(t *testing.T) {
 		b.Click(".menu-button")
 		b.Follow(`#menu [href="/tokens"]`)
 		b.Type("[name=name]", "erp")
+		b.Click("form summary")
+		b.Click("[name=only_name]")
+		b.Click("[name=only_status]")
+		b.Inspect("token-fields-phone")
 		b.Follow("button.primary")
 		token := b.Text("#secret")
 		b.Inspect("tokens-phone")
-		if _, err := instance.Access().Authenticate(t.Context(), token); err != nil {
-			t.Errorf("the new token does not work: %v", err)
+		if made, err := instance.Access().Authenticate(t.Context(), token); err != nil || made.OnlyFields != "name, status" {
+			t.Errorf("the new token is %+v: %v", made, err)
 		}
 		b.Follow("button.danger")
 		if _, err := instance.Access().Authenticate(t.Context(), token); err == nil {

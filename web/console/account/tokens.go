@@ -4,6 +4,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
 	view "github.com/shelflife/shelflife/views/account"
@@ -17,8 +18,14 @@ func (p pages) showTokens(c echo.Context) error {
 }
 
 func (p pages) createToken(c echo.Context) error {
-	name := c.FormValue("name")
-	secret, err := p.access.CreateToken(c.Request().Context(), console.Actor(c), name, access.Role(c.FormValue("role")))
+	name, role := c.FormValue("name"), access.Role(c.FormValue("role"))
+	var only catalog.Fields
+	for field := range catalog.EveryField().Each() {
+		if c.FormValue(view.FieldBox(field)) != "" {
+			only |= field
+		}
+	}
+	secret, err := p.access.CreateLimitedToken(c.Request().Context(), console.Actor(c), name, role, only.String())
 	return p.tokensPage(c, view.Secret{Name: name, Value: secret}, err)
 }
 

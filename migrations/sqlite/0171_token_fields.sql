@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE shelflife_tokens ADD COLUMN only_fields TEXT NOT NULL DEFAULT '';
