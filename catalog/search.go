@@ -49,18 +49,47 @@ func (s *Store) All(ctx context.Context, filter Filter) iter.Seq2[Listing, error
 			return
 		}
 		for chunk := range slices.Chunk(ids, keysPerQuery) {
-			listings, err := s.inOrder(ctx, chunk)
+			if !s.yieldEach(ctx, chunk, yield) {
+				return
+			}
+		}
+	}
+}
+
+// After yields the products above an id, withdrawn ones too, by rising id. It
+// reads few at a time, and misses none that existed when it began.
+func (s *Store) After(ctx context.Context, id int64) iter.Seq2[Listing, error] {
+	const chunk = 128
+	return func(yield func(Listing, error) bool) {
+		for after := id; ; {
+			var ids []int64
+			err := s.eachNumber(ctx, func(id int64) { ids = append(ids, id) },
+				"SELECT id FROM shelflife_products WHERE id > ? ORDER BY id LIMIT ?", after, chunk)
 			if err != nil {
 				yield(Listing{}, err)
 				return
 			}
-			for _, listing := range listings {
-				if !yield(listing, nil) {
-					return
-				}
+			if !s.yieldEach(ctx, ids, yield) || len(ids) < chunk {
+				return
 			}
+			after = ids[chunk-1]
 		}
 	}
+}
+
+// yieldEach reads products and yields them in order. It reports whether to go on.
+func (s *Store) yieldEach(ctx context.Context, ids []int64, yield func(Listing, error) bool) bool {
+	listings, err := s.inOrder(ctx, ids)
+	if err != nil {
+		yield(Listing{}, err)
+		return false
+	}
+	for _, listing := range listings {
+		if !yield(listing, nil) {
+			return false
+		}
+	}
+	return true
 }
 
 // CampaignTags returns the tags in use, in order, up to a number that a menu can hold.

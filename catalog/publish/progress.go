@@ -45,14 +45,42 @@ func (p *Publisher) Progress(ctx context.Context, batchID int64) (Progress, erro
 	if err != nil {
 		return Progress{}, err
 	}
-	progress := Progress{
+	return p.progressOf(ctx, pr)
+}
+
+// ProgressOfEach is Progress for a list of batches. Those whose time has come share one query.
+func (p *Publisher) ProgressOfEach(ctx context.Context, batchIDs []int64) (map[int64]Progress, error) {
+	var stored []promise
+	err := p.db.WithContext(ctx).Where("batch_id IN ?", batchIDs).Find(&stored).Error
+	if err != nil {
+		return nil, err
+	}
+	each := make(map[int64]Progress, len(batchIDs))
+	for _, pr := range stored {
+		if each[pr.BatchID], err = p.progressOf(ctx, pr); err != nil {
+			return nil, err
+		}
+	}
+	for _, id := range batchIDs {
+		if _, found := each[id]; found {
+			continue
+		}
+		if each[id], err = p.Progress(ctx, id); err != nil {
+			return nil, err
+		}
+	}
+	return each, nil
+}
+
+func (p *Publisher) progressOf(ctx context.Context, pr promise) (progress Progress, err error) {
+	progress = Progress{
 		Now:   p.db.Now(),
 		Total: pr.Total, Confirmed: pr.Counts.Confirmed, Unlooked: pr.unlooked(),
 		Cached: pr.Counts.Cached, Refreshed: pr.Counts.Refreshed, Late: pr.Counts.Late,
 		AppliedAt: pr.AppliedAt.time(), VisibleBy: pr.VisibleBy.time(), Ceiling: pr.Ceiling.time(),
 		PublishedAt: pr.PublishedAt.time(), PublishedBy: pr.PublishedBy,
 		Unanswered: pr.Unanswered, Doubt: pr.Doubt, Pruned: pr.Pruned,
-		batchID: batchID,
+		batchID: pr.BatchID,
 	}
 	progress.Visible, err = p.VisibleAt(ctx, progress, progress.Now)
 	return progress, err

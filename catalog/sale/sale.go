@@ -111,6 +111,29 @@ func (s *Store) Closed(ctx context.Context, offset, limit int) ([]Sale, error) {
 	return sales, err
 }
 
+// Query picks sales. Its zero fields match everything.
+type Query struct {
+	// OnlyOpen picks those that are running or to come.
+	OnlyOpen bool
+	// Before continues a listing from the sale with this id.
+	Before int64
+	Limit  int
+}
+
+// List returns the sales that match, highest id first.
+func (s *Store) List(ctx context.Context, query Query) ([]Sale, error) {
+	tx := s.db.WithContext(ctx).Order("id DESC").Limit(query.Limit)
+	if query.OnlyOpen {
+		tx = tx.Where(isOpen, s.db.Now())
+	}
+	if query.Before != 0 {
+		tx = tx.Where("id < ?", query.Before)
+	}
+	var sales []Sale
+	err := tx.Find(&sales).Error
+	return sales, err
+}
+
 // Row is one product in a sale.
 type Row struct {
 	// Product is as it is now, with its regular values.

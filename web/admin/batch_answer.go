@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/web"
 )
@@ -21,9 +22,9 @@ const rowsPerAnswer = batch.MaxRefusedRows
 // instant is a time in RFC 3339, in UTC and always with a fraction.
 type instant time.Time
 
-func (t instant) MarshalText() ([]byte, error) {
-	return time.Time(t).UTC().AppendFormat(nil, "2006-01-02T15:04:05.000000Z"), nil
-}
+func (t instant) String() string { return time.Time(t).UTC().Format("2006-01-02T15:04:05.000000Z") }
+
+func (t instant) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 type batchJSON struct {
 	ID         int64          `json:"id,omitempty"`
@@ -65,7 +66,8 @@ type countsJSON struct {
 	InSale    int `json:"in_sale"`
 }
 
-func (b Batches) describe(ctx context.Context, of batch.Batch) (batchJSON, error) {
+// summaryJSON is a batch without its errors and warnings. progress counts only once it is applied.
+func summaryJSON(of batch.Batch, progress publish.Progress) batchJSON {
 	answer := batchJSON{
 		ID: of.ID, State: of.State, Total: of.Total(), Kind: of.Kind, Actor: of.Actor, Note: of.Note,
 		PublishNow: of.PublishNow, Counts: countsJSON(of.Counts), UndoOf: of.UndoOf, UndoneBy: of.UndoneBy, SaleID: of.SaleID,
@@ -81,13 +83,20 @@ func (b Batches) describe(ctx context.Context, of batch.Batch) (batchJSON, error
 	case of.State == batch.Failed:
 		answer.Failure = new(faultOf(of.Failure))
 	case of.State.Committed():
-		progress, err := b.Publisher.Progress(ctx, of.ID)
-		if err != nil {
+		answer.Visible, answer.VisibleBy = progress.Visible, new(instant(progress.VisibleBy))
+		answer.PublishNow = of.PublishNow || !progress.PublishedAt.IsZero()
+	}
+	return answer
+}
+
+func (b Batches) describe(ctx context.Context, of batch.Batch) (answer batchJSON, err error) {
+	var progress publish.Progress
+	if of.State.Committed() {
+		if progress, err = b.Publisher.Progress(ctx, of.ID); err != nil {
 			return answer, err
 		}
-		answer.Visible, answer.VisibleBy = progress.Visible, new(instant(progress.VisibleBy))
 	}
-	var err error
+	answer = summaryJSON(of, progress)
 	if answer.Errors, err = b.objections(ctx, of.ID, batch.RowFilter{Outcomes: batch.Faulty()}, of.Faulty()); err != nil {
 		return answer, err
 	}
@@ -111,14 +120,14 @@ type previewJSON struct {
 	Rows       []rowJSON `json:"rows"`
 }
 
-func (b Batches) preview(ctx context.Context, draft batch.Batch, options batchOptions) (previewJSON, error) {
+func (b Batches) preview(ctx context.Context, draft batch.Batch, options batch.Options) (previewJSON, error) {
 	answer := previewJSON{DryRun: true}
 	var err error
 	if answer.batchJSON, err = b.describe(ctx, draft); err != nil {
 		return answer, err
 	}
 	answer.ID = 0 // the draft is about to be discarded
-	if answer.PublishNow, err = b.Store.Vet(ctx, draft, options.apply()); err != nil && len(problem.All(err)) == 0 {
+	if answer.PublishNow, err = b.Store.Vet(ctx, draft, options); err != nil && len(problem.All(err)) == 0 {
 		return answer, err
 	}
 	answer.WouldApply = err == nil
@@ -195,9 +204,14 @@ func fieldsJSON(values catalog.Values, fields catalog.Fields) map[string]json.Ra
 	for field := range fields.Each() {
 		value := []byte(values.Text(field))
 		if !field.Is(unquoted) {
-			value, _ = json.Marshal(string(value)) // a string always encodes
+			value = jsonString(string(value))
 		}
 		object[field.String()] = value
 	}
 	return object
+}
+
+func jsonString(text string) json.RawMessage {
+	value, _ := json.Marshal(text) // a string always encodes
+	return value
 }

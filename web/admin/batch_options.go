@@ -62,7 +62,7 @@ func (o *batchOptions) readQuery(c echo.Context, own ...string) error {
 // spec describes the batch that the request asks for. The body, or a hash of
 // it, tells a repeated request from another under the same Idempotency-Key.
 func (b Batches) spec(c echo.Context, options batchOptions, body []byte) (batch.Spec, error) {
-	spec := batch.Spec{Actor: actor(c), Source: batch.FromAPI, Note: options.Note, Currency: options.Currency}
+	spec := batch.Spec{Actor: actor(c), Source: batch.FromAPI, Note: options.Note, Currency: options.Currency, OnlyFields: callerOf(c).onlyFields}
 	if options.Upsert {
 		spec.Mode = batch.Upsert
 	}
@@ -75,6 +75,8 @@ func (b Batches) spec(c echo.Context, options batchOptions, body []byte) (batch.
 	return spec, err
 }
 
-func (o batchOptions) apply() batch.Options {
-	return batch.Options{Confirm: o.Confirm, SkipErrors: o.SkipErrors, PublishNow: o.PublishNow, Patience: patience}
+func (o batchOptions) apply(c echo.Context) batch.Options {
+	return batch.Options{
+		Confirm: o.Confirm, SkipErrors: o.SkipErrors, PublishNow: o.PublishNow, Patience: patience, OnlyFields: callerOf(c).onlyFields,
+	}
 }

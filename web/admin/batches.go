@@ -28,10 +28,12 @@ type Batches struct {
 	Settings  func() settings.Settings
 }
 
-// MountBatches adds the routes that make, read and undo batches.
+// MountBatches adds the routes that make, read, publish and undo batches.
 func (r *Router) MountBatches(b Batches) {
 	r.post("/batches", batchBodyLimit, b.create)
-	r.get("/batches/:id", b.show)
+	r.list("/batches", b.list, "state")
+	r.get("/batches/:id", waitRoutes{b, r}.show)
+	r.post("/batches/:id/publish", web.DefaultBodyLimit, waitRoutes{b, r}.publish)
 	r.get("/batches/:id/rows", b.listRows)
 	r.post("/batches/:id/undo", web.DefaultBodyLimit, b.followUp(b.Store.StageUndo))
 	r.post("/sales/:id/end", web.DefaultBodyLimit, b.followUp(b.Sales.StageEnd))
@@ -99,13 +101,13 @@ func (b Batches) followUp(stage func(context.Context, batch.Spec, int64) (batch.
 func (b Batches) conclude(c echo.Context, draft batch.Batch, options batchOptions) error {
 	ctx := c.Request().Context()
 	if options.DryRun {
-		preview, err := b.preview(ctx, draft, options)
+		preview, err := b.preview(ctx, draft, options.apply(c))
 		if err = errors.Join(err, b.Store.Discard(ctx, draft.ID)); err != nil {
 			return err
 		}
 		return c.JSON(http.StatusOK, preview)
 	}
-	applied, err := b.Store.ApplyOrDiscard(ctx, draft.ID, options.apply())
+	applied, err := b.Store.ApplyOrDiscard(ctx, draft.ID, options.apply(c))
 	if err != nil {
 		return refuse(c, err)
 	}
@@ -118,18 +120,6 @@ func (b Batches) conclude(c echo.Context, draft batch.Batch, options batchOption
 		return c.JSON(http.StatusAccepted, answer)
 	}
 	return c.JSON(http.StatusCreated, answer)
-}
-
-func (b Batches) show(c echo.Context) error {
-	found, err := b.find(c)
-	if err != nil {
-		return err
-	}
-	answer, err := b.describe(c.Request().Context(), found)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, answer)
 }
 
 func (b Batches) listRows(c echo.Context) error {

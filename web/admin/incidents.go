@@ -2,7 +2,6 @@ package admin
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -51,19 +50,13 @@ func (r *Router) MountIncidents(store *incident.Store) {
 }
 
 func incidentFilter(c echo.Context) (incident.Filter, error) {
-	filter := incident.Filter{
-		Kind: incident.Kind(c.QueryParam("kind")), State: incident.State(c.QueryParam("state")), Limit: incident.MaxListed,
-	}
+	filter := incident.Filter{Kind: incident.Kind(c.QueryParam("kind")), State: incident.State(c.QueryParam("state"))}
 	var err error
 	if text := c.QueryParam("before"); text != "" {
 		if filter.Before, err = web.ParseID(text); err != nil {
 			return filter, problem.All(err)[0].On("before")
 		}
 	}
-	if text := c.QueryParam("limit"); text != "" {
-		if filter.Limit, err = strconv.Atoi(text); err != nil || filter.Limit < 1 || filter.Limit > incident.MaxListed {
-			return filter, problem.Malformed("bad_limit", "The limit must be a whole number from 1 to %s.", strconv.Itoa(incident.MaxListed)).On("limit")
-		}
-	}
-	return filter, nil
+	filter.Limit, err = limitOf(c, incident.MaxListed, incident.MaxListed)
+	return filter, err
 }

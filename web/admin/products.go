@@ -57,7 +57,7 @@ func (r productRoutes) create(c echo.Context) error {
 	if options.DryRun {
 		return r.batches.conclude(c, draft, options)
 	}
-	toTheEnd := options.apply()
+	toTheEnd := options.apply(c)
 	toTheEnd.Patience = 0
 	applied, err := r.batches.Store.ApplyOrDiscard(ctx, draft.ID, toTheEnd)
 	if err != nil {
@@ -90,13 +90,16 @@ func (r productRoutes) answer(c echo.Context, status int, id, batchID int64) err
 	if err != nil {
 		return err
 	}
-	answer := fieldsJSON(p.Values, catalog.EveryField())
-	answer["id"], answer["version"] = strconv.AppendInt(nil, p.ID, 10), strconv.AppendInt(nil, p.Version, 10)
-	if answer["updated_at"], err = json.Marshal(instant(p.UpdatedAt)); err != nil {
-		return err
-	}
+	answer := productJSON(p.Product)
 	if batchID != 0 {
 		answer["batch_id"] = strconv.AppendInt(nil, batchID, 10)
 	}
 	return c.JSON(status, answer)
+}
+
+func productJSON(p catalog.Product) map[string]json.RawMessage {
+	object := fieldsJSON(p.Values, catalog.EveryField())
+	object["id"], object["version"] = strconv.AppendInt(nil, p.ID, 10), strconv.AppendInt(nil, p.Version, 10)
+	object["updated_at"] = jsonString(instant(p.UpdatedAt).String())
+	return object
 }

@@ -14,8 +14,6 @@ import (
 // Prefix starts the path of every route.
 const Prefix = "/admin/v1"
 
-const actorKey = "actor"
-
 // Router adds routes, each behind a token of at least the role that it names.
 type Router struct {
 	mux    *web.Mux
@@ -58,7 +56,9 @@ func (r *Router) add(route web.Route, bodyLimit int64, handler echo.HandlerFunc)
 		if err := web.LimitBody(c, bodyLimit); err != nil {
 			return err
 		}
-		c.Set(actorKey, token.Actor())
+		if err := setCaller(c, token); err != nil {
+			return err
+		}
 		return handler(c)
 	})
 }
@@ -69,10 +69,4 @@ func bearer(request *http.Request) string {
 		return ""
 	}
 	return strings.TrimSpace(secret)
-}
-
-// actor names the caller, for history.
-func actor(c echo.Context) string {
-	name, _ := c.Get(actorKey).(string)
-	return name
 }

@@ -4,6 +4,7 @@ info:
   version: v1
   description: >-
     For machines. A viewer's token may GET; POST needs an editor's or an admin's.
+    A token that is limited to some fields gets 403 field_forbidden for a change to any other.
     Every change is a batch, which applies whole or not at all.
 servers:
   - url: /
@@ -11,6 +12,25 @@ security:
   - token: []
 paths:
   /admin/v1/products:
+    get:
+      operationId: listProducts
+      summary: Every product by rising id, withdrawn ones too, with the price in force
+      description: A page of long texts has fewer items than the limit.
+      parameters:
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/ListedProduct"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: createProduct
       summary: Create one product
@@ -84,6 +104,29 @@ paths:
                   next: {type: string, description: The cursor for the next request.}
         default: {$ref: "#/components/responses/Problem"}
   /admin/v1/batches:
+    get:
+      operationId: listBatches
+      summary: Batches, newest first, without their errors and warnings
+      parameters:
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+        - name: state
+          in: query
+          description: Without it, all but staging and discarded.
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/BatchState"}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Batch"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: createBatch
       summary: Change or create products, or plan a timed sale
@@ -102,7 +145,8 @@ paths:
     get:
       operationId: getBatch
       summary: A batch, and how much of it customers get
-      parameters: [{$ref: "#/components/parameters/ID"}]
+      description: With wait, it answers once the batch is visible, failed or discarded, or the time is up.
+      parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/Wait"}]
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         default: {$ref: "#/components/responses/Problem"}
@@ -133,6 +177,35 @@ paths:
       parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody: {$ref: "#/components/requestBodies/Options"}
       responses: *batchResponses
+  /admin/v1/batches/{id}/publish:
+    post:
+      operationId: publishBatch
+      summary: Refresh an applied batch's cached entries instead of waiting for expiry
+      description: Asking again, or for a batch that is visible, changes nothing. wait is as for getBatch.
+      parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/Wait"}]
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/sales:
+    get:
+      operationId: listSales
+      summary: Timed sales, newest first
+      parameters:
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+        - {name: only, in: query, description: Those that are running or to come., schema: {type: string, enum: [open]}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Sale"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
   /admin/v1/sales/{id}/end:
     post:
       operationId: endSale
@@ -207,6 +280,8 @@ components:
     token: {type: http, scheme: bearer}
   parameters:
     ID: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}
+    After: {name: after, in: query, description: The next of the page before., schema: {type: string}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     Wait:
       name: wait
       in: query
@@ -262,6 +337,7 @@ components:
   schemas:
     ID: {type: integer, format: int64, minimum: 1}
     Time: {type: string, format: date-time}
+    Next: {type: string, description: The cursor of the next page. Absent on the last.}
     SaleTime: {type: string, description: "RFC 3339, or a time such as 2027-01-01 00:00 in the shop's zone."}
     Money: {type: string, pattern: '^[0-9]+(\.[0-9]+)?$', example: "19.99", description: Exact in the currency's minor unit.}
     Values:
@@ -293,6 +369,16 @@ components:
         version: {type: integer, format: int64}
         updated_at: {$ref: "#/components/schemas/Time"}
         batch_id: {$ref: "#/components/schemas/ID"}
+    ListedProduct:
+      type: object
+      description: price is the one in force, with sales applied. Every other field is the product's own.
+      required: [id, sku, name, description, price, regular_price, currency, floor_price, campaign_tag, weight, flash_sale, attributes, status, version, updated_at]
+      properties:
+        <<: *values
+        id: {$ref: "#/components/schemas/ID"}
+        regular_price: {$ref: "#/components/schemas/Money"}
+        version: {type: integer, format: int64}
+        updated_at: {$ref: "#/components/schemas/Time"}
     Item:
       type: object
       description: Names a product by id or sku. Fields that are left out stay as they are.
@@ -313,12 +399,13 @@ components:
         currency: {type: string, description: For new products that name none.}
         starts_at: {$ref: "#/components/schemas/SaleTime"}
         ends_at: {$ref: "#/components/schemas/SaleTime"}
+    BatchState: {type: string, enum: [staging, draft, applying, applied, visible, failed, discarded]}
     Batch:
       type: object
       required: [id, state, total, visible, visible_by, kind, actor, note, publish_now, counts]
       properties: &batch
         id: {$ref: "#/components/schemas/ID"}
-        state: {type: string, enum: [staging, draft, applying, applied, visible, failed, discarded]}
+        state: {$ref: "#/components/schemas/BatchState"}
         total: {type: integer, description: Products changed or created.}
         visible: {type: integer}
         visible_by: {type: string, format: date-time, nullable: true, description: Null until the batch is applied.}
@@ -326,7 +413,7 @@ components:
         actor: {type: string, description: The author.}
         applied_by: {type: string, description: "Who applied the batch, if not its author."}
         note: {type: string}
-        publish_now: {type: boolean}
+        publish_now: {type: boolean, description: "It was asked for, with the batch or later."}
         counts:
           type: object
           required: [changed, created, unchanged, repeated, unmatched, invalid, conflicts, guarded, in_sale]
@@ -363,6 +450,19 @@ components:
         old: {$ref: "#/components/schemas/Values"}
         new: {$ref: "#/components/schemas/Values"}
         errors: {$ref: "#/components/schemas/Faults"}
+    Sale:
+      type: object
+      required: [id, name, actor, phase, products, starts_at, ends_at]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        name: {type: string}
+        actor: {type: string}
+        phase: {type: string, enum: [upcoming, running, over, ended_early, cancelled]}
+        products: {type: integer, description: "How many it has, or had when it was ended."}
+        starts_at: {$ref: "#/components/schemas/Time"}
+        ends_at: {type: string, format: date-time, nullable: true, description: As planned. Null if it runs until it is ended.}
+        ended_at: {$ref: "#/components/schemas/Time"}
+        ended_by: {type: integer, format: int64, description: The batch that ended or cancelled it.}
     Faults: {type: array, items: {$ref: "#/components/schemas/Fault"}}
     Fault:
       type: object

@@ -66,7 +66,9 @@ func (a *App) mountAdminAPI(router *admin.Router, importer *sheet.Importer) {
 	c := a.catalog
 	edits := admin.Batches{Store: c.batches, Sales: c.sales, Publisher: a.publisher, Settings: a.settings.Current}
 	router.MountProducts(c.products, edits)
+	router.MountProductList(c.products, a.db.Now)
 	router.MountBatches(edits)
+	router.MountSaleList(c.sales, a.db.Now)
 	router.MountImports(edits, importer)
 	router.MountPrices(c.products, a.db.Now)
 	router.MountChanges(c.changes)

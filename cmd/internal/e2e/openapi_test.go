@@ -122,7 +122,8 @@ func TestAnswersMatchTheOpenAPIDocuments(t *testing.T) {
 	edit := idOf(erp.call(201, "POST /admin/v1/batches", 0, `{"items": [{"id": 1, "weight": 77, "version": 1}, {"sku": "none"}], "skip_errors": true}`))
 	erp.call(200, "GET /admin/v1/batches/{id}/rows", edit, "")
 	erp.call(201, "POST /admin/v1/batches/{id}/undo", edit, `{"note": "a slip", "publish_now": false}`)
-	erp.call(200, "GET /admin/v1/batches/{id}", edit, "")
+	erp.call(200, "POST /admin/v1/batches/{id}/publish", edit, "")
+	erp.call(200, "GET /admin/v1/batches/{id}?wait=10ms", edit, "")
 	erp.call(201, "POST /admin/v1/imports?confirm=true", 0, "sku,price\nMUG-0001,12.50\n")
 
 	ends := time.Now().Add(time.Hour).Format(time.RFC3339)
@@ -137,7 +138,12 @@ func TestAnswersMatchTheOpenAPIDocuments(t *testing.T) {
 	customer.call(400, "GET /api/v1/products/{id}", 0, "")
 	customer.call(200, "GET /api/v1/products?ids=1,3,404", 0, "")
 	erp.call(200, "GET /admin/v1/products/{id}/cache", 2, "")
+	erp.call(200, "GET /admin/v1/products?limit=2", 0, "")
+	erp.call(200, "GET /admin/v1/sales?only=open", 0, "")
 	erp.call(201, "POST /admin/v1/sales/{id}/end", sale, "")
+	erp.call(200, "GET /admin/v1/sales", 0, "")
+	erp.call(200, "GET /admin/v1/batches?limit=4&state=applied,visible", 0, "")
+	erp.call(400, "GET /admin/v1/batches?after=x", 0, "")
 
 	testserver.Eventually(t, "the watcher to see", func() bool { return !shop.Watcher().ProvedAt().IsZero() })
 	testserver.Must(t, site.Redis.Client.Del(t.Context(), apptest.KeyPrefix+"2:v1").Err())

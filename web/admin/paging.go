@@ -1,0 +1,75 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/web"
+)
+
+const (
+	defaultPerPage = 100
+	maxPerPage     = 1000
+	// readTimeout is for one page of a list, or one read of a batch that is waited for.
+	readTimeout = 10 * time.Second
+)
+
+// paging is the part of a list that a request asks for.
+type paging struct {
+	// after is the id of the previous page's last item, or zero.
+	after int64
+	limit int
+}
+
+// pageJSON is one page of a list.
+type pageJSON[T any] struct {
+	Items []T `json:"items"`
+	// Next, passed as after, gets the next page. The last page has none.
+	Next int64 `json:"next,omitempty,string"`
+}
+
+// list adds a route that is paged by cursor. It refuses any parameter but its
+// filters: a client that misnamed the cursor would get the first page for ever.
+func (r *Router) list(path string, handler func(context.Context, echo.Context, paging) error, filters ...string) {
+	r.get(path, func(c echo.Context) error {
+		var page paging
+		var err error
+		page.limit, err = limitOf(c, defaultPerPage, maxPerPage)
+		for _, name := range slices.Sorted(maps.Keys(c.QueryParams())) {
+			if name != "after" && name != "limit" && !slices.Contains(filters, name) {
+				err = errors.Join(err, errUnknownField(name))
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if text := c.QueryParam("after"); text != "" {
+			if page.after, err = web.ParseID(text); err != nil {
+				return problem.Malformed("bad_cursor", "This must be the next of an earlier page of this list.").On("after")
+			}
+		}
+		ctx, cancel := context.WithTimeout(c.Request().Context(), readTimeout)
+		defer cancel()
+		return handler(ctx, c, page)
+	})
+}
+
+// limitOf returns the request's ?limit=, or else usual.
+func limitOf(c echo.Context, usual, most int) (int, error) {
+	text := c.QueryParam("limit")
+	if text == "" {
+		return usual, nil
+	}
+	limit, err := strconv.Atoi(text)
+	if err != nil || limit < 1 || limit > most {
+		return 0, problem.Malformed("bad_limit", "The limit must be a whole number from 1 to %s.", strconv.Itoa(most)).On("limit")
+	}
+	return limit, nil
+}
