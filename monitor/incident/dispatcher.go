@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -19,7 +18,7 @@ const maxBackoff = time.Minute
 type dispatcher struct {
 	config   Config
 	now      func() time.Time
-	send     func(context.Context, notify.Target, notify.Message) (refused []string, err error)
+	send     func(context.Context, notify.Target, notify.Message) (refused []notify.Refusal, err error)
 	keys     secretKeys
 	onResult func(sendResult)
 	sending  sync.WaitGroup
@@ -34,6 +33,7 @@ type notifier struct {
 	busy     bool
 	failures int
 	nextAt   time.Time
+	deferred []deferral
 }
 
 func notifierOf(notifiers map[int64]*notifier, channel Channel) *notifier {
@@ -65,6 +65,9 @@ func (d *dispatcher) dispatch(ctx context.Context, view func() snapshot, early t
 			next := messages[n.failures%len(messages)]
 			n.busy = true
 			d.sending.Go(func() { d.deliver(ctx, n, channel, next) })
+		} else if deferred, due := n.dueDeferral(now); due && !channel.Paused {
+			n.busy = true
+			d.sending.Go(func() { d.redeliver(ctx, n, channel, deferred) })
 		}
 	}
 }
@@ -76,25 +79,33 @@ func (d *dispatcher) deliver(ctx context.Context, n *notifier, channel Channel, 
 		sent.Seq = last.Seq // all repeats share one line of the delivery log
 	}
 	message := d.config.compose(m, channel, sent.Seq)
-	delivery, err := d.attempt(ctx, channel, m.news, message)
+	delivery, refused, err := d.attemptEach(ctx, channel, m.news, message)
 	sent.At = delivery.At
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.onResult(sendResult{group: m.incident.group(), firstAt: m.incident.FirstAt, notification: sent, delivery: delivery})
+	result := sendResult{group: m.incident.group(), firstAt: m.incident.FirstAt, notification: sent, delivery: delivery}
+	d.onResult(result)
+	n.keep(deferral{message: message, result: result, refused: refused})
 	n.busy, n.nextAt = false, delivery.At.Add(n.pauseAfter(err))
 }
 
 // attempt sends once, and returns the line for the delivery log.
 func (d *dispatcher) attempt(ctx context.Context, channel Channel, news News, message notify.Message) (Delivery, error) {
-	var refused []string
+	delivery, _, err := d.attemptEach(ctx, channel, news, message)
+	return delivery, err
+}
+
+// attemptEach is attempt that also returns the recipients whom a mail did not reach.
+func (d *dispatcher) attemptEach(ctx context.Context, channel Channel, news News, message notify.Message) (Delivery, []notify.Refusal, error) {
+	var refused []notify.Refusal
 	target, err := d.keys.decrypt(channel.Target)
 	if err == nil {
 		refused, err = d.send(ctx, target, message)
 	}
 	delivery := Delivery{MessageID: message.ID, ChannelID: channel.ID, News: news, Attempts: 1, At: d.now()}
 	if len(refused) > 0 {
-		delivery.Refused = fmt.Sprintf("%.*s", maxRefusedLength, strings.Join(refused, ", "))
+		delivery.Refused = fmt.Sprintf("%.*s", maxRefusedLength, listRefusals(refused))
 		d.config.Log.Warn("the mail server refused some recipients", "channel", channel.Name, "refused", delivery.Refused)
 	}
 	if failure, ok := errors.AsType[*notify.Error](err); ok {
@@ -107,7 +118,7 @@ func (d *dispatcher) attempt(ctx context.Context, channel Channel, news News, me
 	if d.config.OnDelivery != nil {
 		d.config.OnDelivery(channel.Target.Kind, err)
 	}
-	return delivery, err
+	return delivery, refused, err
 }
 
 func (n *notifier) pauseAfter(err error) time.Duration {

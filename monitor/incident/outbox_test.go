@@ -41,7 +41,7 @@ func simulate(t *testing.T, channel Channel, silences []Silence, scenario func(r
 		r.Desk = newDesk(&memoryBackend{snapshot: snapshot{channels: []Channel{channel}, silences: silences}}, Config{
 			Deployment: "shop-eu", ConsoleURL: "https://console.example/", Translations: translations, Log: slog.New(slog.DiscardHandler),
 		})
-		r.dispatcher.send = func(_ context.Context, _ notify.Target, message notify.Message) ([]string, error) {
+		r.dispatcher.send = func(_ context.Context, _ notify.Target, message notify.Message) ([]notify.Refusal, error) {
 			r.lock.Lock()
 			defer r.lock.Unlock()
 			r.attempts++

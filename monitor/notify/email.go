@@ -16,9 +16,21 @@ import (
 	"github.com/wneessen/go-mail/smtp"
 )
 
+// A Refusal names a recipient who did not get an e-mail that others did.
+type Refusal struct {
+	Recipient string
+	// Code is that of the mail server's reply.
+	Code int
+}
+
+func (r Refusal) String() string { return fmt.Sprintf("%s: SMTP %d", r.Recipient, r.Code) }
+
+// Temporary reports whether the server may take the mail later.
+func (r Refusal) Temporary() bool { return isTemporary(&textproto.Error{Code: r.Code}) }
+
 // sendEmail serves each recipient that it can. go-mail's own Send writes to
 // nobody if one is refused, so one closed mailbox would silence the channel.
-func (s Sender) sendEmail(ctx context.Context, target Target, message Message) (refused []string, err error) {
+func (s Sender) sendEmail(ctx context.Context, target Target, message Message) (refused []Refusal, err error) {
 	email, err := compose(target, message)
 	if err != nil {
 		return nil, err
@@ -48,7 +60,7 @@ func (s Sender) sendEmail(ctx context.Context, target Target, message Message) (
 	}
 	for _, recipient := range recipients {
 		if code, ok := m.refusals[recipient]; ok {
-			refused = append(refused, fmt.Sprintf("%s: SMTP %d", recipient, code))
+			refused = append(refused, Refusal{recipient, code})
 		}
 	}
 	return refused, nil

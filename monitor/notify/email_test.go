@@ -1,6 +1,7 @@
 package notify_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +50,7 @@ func TestARefusedRecipientDoesNotSilenceTheOthers(t *testing.T) {
 				t.Errorf("%s: the mail says:\n%s", name, got.Text)
 			}
 		}
-		if !slices.Equal(served, want.served) || !slices.Equal(refused, want.refused) {
+		if !slices.Equal(served, want.served) || fmt.Sprint(refused) != fmt.Sprint(want.refused) {
 			t.Errorf("%s: served %q and refused %q", name, served, refused)
 		}
 	}

@@ -91,8 +91,8 @@ func (s Sender) Send(ctx context.Context, target Target, message Message) error 
 }
 
 // Deliver is Send that also returns the recipients of a delivered e-mail whom
-// the server refused, each with the reply's code.
-func (s Sender) Deliver(ctx context.Context, target Target, message Message) (refused []string, err error) {
+// the server refused.
+func (s Sender) Deliver(ctx context.Context, target Target, message Message) (refused []Refusal, err error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 
