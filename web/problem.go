@@ -44,6 +44,8 @@ func Problems(err error) []*problem.Error {
 		only = problem.Unavailable("database_unavailable", "The database is read-only, so its prices may be out of date. Try again shortly.")
 	case database.IsFull(err):
 		only = problem.Unavailable("database_full", "The database cannot write to its disk, which may be full. Try again when it has space.")
+	case database.IsLocked(err):
+		only = problem.Unavailable("database_unavailable", "Other work has kept this data locked for too long. Try again shortly.")
 	case database.IsUnreachable(err):
 		only = problem.Unavailable("database_unavailable", "The database is not answering. Try again shortly.")
 	default:

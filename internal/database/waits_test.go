@@ -89,3 +89,22 @@ func TestCheckWritesRemembersAWriteThatFoundNoSpace(t *testing.T) {
 		t.Errorf("CheckWrites = %v", err)
 	}
 }
+
+func TestAWaitForALockThatRunsOutIsToldApart(t *testing.T) {
+	t.Parallel()
+	for impatient, db := range map[string]*database.DB{
+		"SET innodb_lock_wait_timeout = 0": testserver.MariaDB(t), "PRAGMA busy_timeout = 0": testserver.SQLite(t),
+	} {
+		const raise = "UPDATE shelflife_counters SET value = value + 1"
+		lock := db.Begin()
+		testserver.Must(t, lock.Exec(raise).Error)
+		err := db.Connection(func(conn *gorm.DB) error {
+			testserver.Must(t, conn.Exec(impatient).Error)
+			return conn.Exec(raise).Error
+		})
+		testserver.Must(t, lock.Rollback().Error)
+		if !database.IsLocked(err) {
+			t.Errorf("after %s: %v", impatient, err)
+		}
+	}
+}

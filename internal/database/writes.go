@@ -40,6 +40,15 @@ func IsFull(err error) bool {
 	return hasNumber(err, errorOnWrite, diskFull, errorOnWriteToLog, engineError, tableFull, errorInCommit, diskFullNoWait)
 }
 
+// IsLocked reports whether err means that a statement gave up waiting for a lock.
+func IsLocked(err error) bool {
+	const sqliteBusy, lockWaitTimeout = 5, 1205
+	if failure, isSQLite := errors.AsType[sqliteError](err); isSQLite {
+		return failure.Code()&0xff == sqliteBusy
+	}
+	return hasNumber(err, lockWaitTimeout)
+}
+
 type sqliteError interface {
 	error
 	Code() int
