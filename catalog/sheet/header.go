@@ -28,7 +28,7 @@ var usualNames = map[Role][]string{
 	RoleFlashSale:   strings.Fields("flashsale 秒杀 是否秒杀 秒杀开关 限时抢购"),
 	RoleAttributes:  strings.Fields("attributes 属性 商品属性"),
 	RoleStatus: strings.Fields(`status productstatus poststatus 状态 商品状态 上架状态 销售状态 是否上架
-		published productonline active active01 isactive enabled productvisible`),
+		published productonline active active01 isactive enabled productvisible isvisible visible`),
 	RoleVersion: {"version"},
 }
 

@@ -36,6 +36,7 @@ func TestOtherPlatformsCatalogues(t *testing.T) {
 		"SKU,Name,Regular price,Published\nA,Mug,1,'-1\nB,Cup,1,1":            {"A Mug 1.00 EUR 0 withdrawn", "B Cup 1.00 EUR 0 on_sale"},
 		"货号,名称,售价,状态\nA,杯,1,2\nB,杯,1,仓库中":                                     {"unknown_status", "B 杯 1.00 EUR 0 withdrawn"},
 		"sku,name,price\nA,Mug,5.00 USD\nB,Cup,$5":                            {"A Mug 5.00 USD 0 on_sale", "other_currency"},
+		"sku,name,price,Visible\nA,Mug,1,No\nB,Cup,1,TRUE":                    {"A Mug 1.00 EUR 0 withdrawn", "B Cup 1.00 EUR 0 on_sale"},
 		"sku,name,Price (GBP)\nA,Mug,5":                                       {"A Mug 5.00 GBP 0 on_sale"},
 		"sku,name,price\nA,Mug,1\nB,,1":                                       {"A Mug 1.00 EUR 0 on_sale", "required"},
 		"Handle,Title,Published,Variant SKU,Variant Price,Image,Status\n" +
