@@ -115,7 +115,9 @@ func verifyChecksum(ctx context.Context, entry *zip.File) error {
 // countRow charges a row to the limit on text. A few bytes of XML can name a
 // long shared string or a far column, so the limit on XML does not cover this.
 func (a *archive) countRow(row Row) error {
-	const perRow = 256 // for the work that any row costs its reader
+	// Any row costs the database work too. This allows one for every 8 bytes of
+	// the file; the barest list that a spreadsheet saves takes over 9.
+	const perRow = 8 * maxExpansion
 	size := len(row.Cells)
 	for _, cell := range row.Cells {
 		size += len(cell)

@@ -21,6 +21,7 @@ func TestASmallWorkbookCannotExpandWithoutBound(t *testing.T) {
 		sheetPart:   sheetXML(strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 2000)),
 	})
 	expectRefusal(t, longString, table.Options{}, "unpacks_too_large", "far more")
+	expectRefusal(t, withSheetXML(t, strings.Repeat("<row><c><v>1</v></c></row>", 132_000)), table.Options{}, "unpacks_too_large", "far more")
 	expectRefusal(t, withSheetXML(t, "<row "+strings.Repeat(`a="" `, 250_000)+"/>"), table.Options{}, "damaged_workbook", "longer than 1 MB")
 	expectRefusal(t, withSheetXML(t, `<row><c r="XFD1"><v>1</v></c></row>`), table.Options{}, "too_many_columns", "Line 1")
 	expectRows(t, withSheetXML(t, `<row><c><v>1</v></c><c r="XFD1" t="inlineStr"><is><t> </t></is></c></row>`), table.Options{}, "1: 1")
