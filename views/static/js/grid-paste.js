@@ -26,7 +26,8 @@ export class Paster {
     if (width === 1) return this.#areSKUs(block.flat()) && !confirm(this.texts.askSkus) ? undefined : this.#byPosition(block, start);
 
     const headed = this.#columnsNamedBy(block[0]);
-    const lines = block.map(([sku, ...values], i) => ({ line: i + 1, sku: sku.trim(), values })).slice(headed ? 1 : 0).filter(({ sku, values }) => !isBlank([sku, ...values]));
+    const isRead = (_, j) => !headed || j >= headed.length || headed[j];
+    const lines = block.map(([sku, ...values], i) => ({ line: i + 1, sku: sku.trim(), values: values.filter(isRead) })).slice(headed ? 1 : 0).filter(({ sku, values }) => !isBlank([sku, ...values]));
     const products = await findProducts(lines.map(({ sku }) => sku)).catch(() => null);
     if (!products) return this.report("lookupFailed");
     lines.forEach((line, i) => (line.product = products[i]));
@@ -34,7 +35,9 @@ export class Paster {
 
     const { columns } = this.cells;
     const first = start.cellIndex || (width === 2 ? columns.findIndex(({ field }) => field === "price") : 1);
-    return this.#asList(lines, headed ?? columns.slice(first, first + width - 1));
+    const unread = block[0].slice(1).filter((heading, j) => !isRead(heading, j));
+    if (unread.length > 0) this.report("unread", unread);
+    return this.#asList(lines, headed?.filter(Boolean) ?? columns.slice(first, first + width - 1));
   }
 
   get #skusHere() {
@@ -57,11 +60,13 @@ export class Paster {
     return skus.length > 0 && skus.length >= others.filter(looksLikePrice).length;
   }
 
-  // Returns the columns that a line of headings names, if it is one.
+  // If the line is one of headings, returns the column of each. One that the grid
+  // lacks, or that is named again, is undefined.
   #columnsNamedBy([first, ...headings]) {
     const [skuColumn, ...columns] = this.cells.columns;
     const named = headings.map((heading) => columns.find(({ field, label }) => [field, fold(label)].includes(fold(heading))));
-    return fold(first) === fold(skuColumn.label) && named.length > 0 && new Set(named).size === named.length && named.every(Boolean) ? named : undefined;
+    if (fold(first) !== fold(skuColumn.label) || !named.some(Boolean)) return undefined;
+    return named.map((column, j) => (named.indexOf(column) === j ? column : undefined));
   }
 
   // Asks before prices become names. columnsAndTexts are [column, text] pairs.
