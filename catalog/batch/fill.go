@@ -125,10 +125,14 @@ func (st *stager) fillEdit(row *Row, item Item, product catalog.Listing) error {
 		return err
 	}
 	switch err = st.fillChange(row, item, product, e); {
+	case st.replacesProduct(row, item) && item.Base != 0:
+		return problem.Invalid("id_taken", "This row changes both the SKU and the name of %s, as another shop's export would. If that is meant, change them in two imports. If not, do not import the id and version columns.", product.SKU).On("id")
 	case st.replacesProduct(row, item):
 		return problem.Invalid("id_taken", "The id %s belongs to %s, which has another SKU and another name. If the file's ids are not this shop's, do not import that column.", number(product.ID), product.SKU).On("id")
 	case item.Base > product.Version && row.Fields != 0:
 		return problem.Invalid("version_unknown", "This product has never had version %s. If the file is not this shop's export, do not import its version column.", number(item.Base)).On("version")
+	case err == nil && item.Base != 0 && e.to.diff(row.after()).Has(item.Set.Fields()):
+		st.outdated++
 	}
 	return err
 }

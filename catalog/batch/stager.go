@@ -22,9 +22,9 @@ type stager struct {
 	settings settings.Settings
 	now      time.Time
 
-	rows, withoutID, hints int
-	duplicates             duplicates
-	lookup                 // of the present chunk
+	rows, withoutID, hints, outdated int
+	duplicates                       duplicates
+	lookup                           // of the present chunk
 
 	// One chunk is written while the next is read and looked up.
 	writing  sync.WaitGroup
@@ -42,6 +42,9 @@ func (st *stager) run(ctx context.Context, items Items) error {
 	}
 	if st.rows == 0 && st.batch.UndoOf == 0 {
 		return problem.Invalid("no_items", "There are no products in this batch.").On("items")
+	}
+	if err := st.saveOutdatedRows(ctx); err != nil {
+		return err
 	}
 	return st.duplicates.failContradicted(ctx, st.store.db, st.batch.ID)
 }

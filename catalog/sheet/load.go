@@ -40,6 +40,8 @@ type Loaded struct {
 	Batches []int64
 	// Unconfirmed counts the rows that stop a dry run's batches for want of Options.Confirm.
 	Unconfirmed int
+	// OutdatedRows is the sum of the batches' batch.File.OutdatedRows.
+	OutdatedRows int
 }
 
 const (
@@ -185,6 +187,9 @@ func (im *Importer) reportObjections(ctx context.Context, b batch.Batch, load Lo
 func (l *Loaded) add(b batch.Batch, unchanged int) {
 	if b.State.Committed() {
 		l.Batches = append(l.Batches, b.ID)
+	}
+	if b.File != nil {
+		l.OutdatedRows += b.File.OutdatedRows
 	}
 	l.Created += b.Created
 	l.Changed += b.Changed

@@ -28,8 +28,11 @@ func TestAnExportRevertsNoLaterEdit(t *testing.T) {
 
 	edited := strings.Replace(exported, "C,Mug,10.00", "C,Mug,11.00", 1)
 	for _, choices := range []sheet.Choices{{}, upsert} {
-		expect(t, "one edit", s.preview(t, s.stage(t, edited, choices)), []string{"2 A unchanged", "3 B unchanged", "4 C 11.00"})
+		draft := s.stage(t, edited, choices)
+		expect(t, "one edit", s.preview(t, draft), []string{"2 A unchanged", "3 B unchanged", "4 C 11.00"})
+		expect(t, "outdated rows", draft.File.OutdatedRows, 2)
 	}
+	expect(t, "outdated prices", s.stage(t, "sku,price,version\nA,10,1\nB,10,1", sheet.Choices{}).File.OutdatedRows, 1)
 	clashing := strings.NewReplacer("A,Mug,10.00", "A,Mug,9.00", "B,Mug,10.00", "B,Mug,9.00").Replace(exported)
 	expect(t, "the same field", s.preview(t, s.stage(t, clashing, sheet.Choices{})), []string{"2 A " + batch.CodeStale, "3 B 9.00", "4 C unchanged"})
 

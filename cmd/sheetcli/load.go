@@ -46,6 +46,7 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 	}
 	if loaded.Line > 0 {
 		printCounts(r.Out, loaded.Counts)
+		printOutdated(r.Out, loaded.OutdatedRows)
 	}
 	return r.reportLoad(ctx, loaded, err)
 }

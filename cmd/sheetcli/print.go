@@ -72,7 +72,14 @@ func (r importRun) printPreview(ctx context.Context, draft batch.Batch) error {
 	}
 	listed.finish()
 	printCounts(r.Out, draft.Counts)
+	printOutdated(r.Out, draft.File.OutdatedRows)
 	return nil
+}
+
+func printOutdated(out io.Writer, rows int) {
+	if rows > 0 {
+		fmt.Fprintf(out, "Rows that are older than later edits, which stay: %d. To put back all the file's values, add --version-column none.\n", rows)
+	}
 }
 
 func describeChange(row batch.Row) string {

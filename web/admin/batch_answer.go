@@ -52,6 +52,7 @@ type batchJSON struct {
 
 	UnreadColumns []string `json:"unread_columns,omitempty"`
 	UnreadSheets  []string `json:"unread_sheets,omitempty"`
+	OutdatedRows  int      `json:"outdated_rows,omitempty"`
 }
 
 type countsJSON struct {
@@ -75,7 +76,7 @@ func summaryJSON(of batch.Batch, progress publish.Progress) batchJSON {
 		StartsAt: (*instant)(of.StartsAt), EndsAt: (*instant)(of.EndsAt), AppliedAt: (*instant)(of.AppliedAt),
 	}
 	if of.File != nil {
-		answer.UnreadColumns, answer.UnreadSheets = of.File.UnreadColumns, of.File.UnreadSheets
+		answer.UnreadColumns, answer.UnreadSheets, answer.OutdatedRows = of.File.UnreadColumns, of.File.UnreadSheets, of.File.OutdatedRows
 	}
 	switch {
 	case of.State == batch.Applying:

@@ -431,6 +431,7 @@ components:
         warnings: {$ref: "#/components/schemas/Faults"}
         unread_columns: {type: array, items: {type: string}, description: "An import's columns that were not read."}
         unread_sheets: {type: array, items: {type: string}, description: "An imported workbook's other sheets."}
+        outdated_rows: {type: integer, description: "The rows of an imported export that are older than a later edit, which stays."}
     Preview:
       type: object
       required: [state, total, counts, dry_run, would_apply, rows]

@@ -62,6 +62,19 @@ func TestARefusedGridKeepsWhatWasSeen(t *testing.T) {
 	w.wantStored(2, catalog.FieldDescription, "Rewritten")
 }
 
+func TestAPreviewOverridesOnlyTheConflictsThatItShowed(t *testing.T) {
+	t.Parallel()
+	w := newBench(t, 2)
+	draft := w.post("/products/rule", "ids=1,2&weight=50")
+	w.colleagueSaves(1, "weight", "61")
+	w.editor.Get(draft).Want(http.StatusOK, `name="conflicts" value="1"`)
+	w.colleagueSaves(2, "weight", "62")
+
+	w.send(draft+"/restage", "conflicts=1").Want(http.StatusConflict, "since you opened the preview", "“62”")
+	w.apply(w.post(draft+"/restage", "conflicts=2"), "")
+	w.wantStored(2, catalog.FieldWeight, "50")
+}
+
 func TestTheFirstReleasesGridPageStillWorks(t *testing.T) {
 	t.Parallel()
 	w := newBench(t, 2)

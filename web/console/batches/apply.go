@@ -2,6 +2,7 @@ package batches
 
 import (
 	"errors"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -35,11 +36,28 @@ func (p Pages) restage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := p.checkConflictsSeen(c, id); err != nil {
+		return p.page(c, id, err)
+	}
 	draft, err := p.Batches.Restage(c.Request().Context(), id, console.Actor(c))
 	if err != nil {
 		return p.page(c, id, err)
 	}
 	return console.Redirect(c, change.BatchURL(draft.ID))
+}
+
+// checkConflictsSeen keeps a preview that has been left open from overriding an
+// edit that it never showed.
+func (p Pages) checkConflictsSeen(c echo.Context, id int64) error {
+	shown := c.FormValue("conflicts")
+	if shown == "" {
+		return nil
+	}
+	b, err := p.Batches.Recheck(c.Request().Context(), id)
+	if err == nil && strconv.Itoa(b.Conflicts) != shown {
+		return problem.Conflict(batch.CodeStale, "More of these products have been edited since you opened the preview. Look at the conflicts again.")
+	}
+	return err
 }
 
 func (p Pages) discard(c echo.Context) error {
