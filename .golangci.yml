@@ -82,7 +82,7 @@ linters:
             - pkg: github.com/shelflife/shelflife/views
             - pkg: github.com/shelflife/shelflife/web
         supports-know-no-product:
-          files: ["**/internal/**", "!**/cmd/**", "!$test"]
+          files: ["**/internal/**", "!**/cmd/**", "!**/web/**", "!$test"]
           deny:
             - pkg: github.com/shelflife/shelflife/cachesvc
             - pkg: github.com/shelflife/shelflife/catalog

@@ -10,8 +10,8 @@ import (
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
-func against(version int64, item batch.Item) batch.Item {
-	item.Base = version
+func againstFirstVersion(item batch.Item) batch.Item {
+	item.Base = 1
 	return item
 }
 
@@ -55,9 +55,9 @@ func TestAConflictSaysWhoChangedWhatAndWhen(t *testing.T) {
 		s.submit(ada, set("A", catalog.FieldWeight, "1"))
 		when := fmt.Sprintf("at %s UTC, in batch %d.", theirs.AppliedAt.Format(time.DateTime), theirs.ID)
 
-		s.wantProblem(s.stage(ada, against(1, price("A", "11"))), 0, "price: grace changed this to “12.00” "+when)
+		s.wantProblem(s.stage(ada, againstFirstVersion(price("A", "11"))), 0, "price: grace changed this to “12.00” "+when)
 		s.wantProblem(s.must(s.Recheck(t.Context(), waiting.ID)), 0, "price: grace changed this to “12.00” "+when)
-		s.wantRows(s.stage(ada, against(1, price("A", "12"))), "unchanged")
+		s.wantRows(s.stage(ada, againstFirstVersion(price("A", "12"))), "unchanged")
 		s.wantProblem(s.stage(ada, batch.Item{ID: 2, Version: 1}), 0, "version: This product is at version 2, not 1: grace changed its price "+when)
 	})
 }
@@ -84,7 +84,7 @@ func TestAnAmountGoesWithItsCurrency(t *testing.T) {
 		inDollars := func(id int64, price string) batch.Item {
 			return batch.Item{ID: id, Base: 1, Set: catalog.Patch{catalog.FieldCurrency: "USD", catalog.FieldPrice: price}}
 		}
-		items := []batch.Item{against(1, price("A", "11")), inDollars(2, "2"), inDollars(3, "2")}
+		items := []batch.Item{againstFirstVersion(price("A", "11")), inDollars(2, "2"), inDollars(3, "2")}
 		waiting := s.stage(ada, items...)
 		s.submit(grace, inDollars(1, "10"), set("B", catalog.FieldFloorPrice, "1"), price("C", "2"))
 

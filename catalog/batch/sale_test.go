@@ -150,7 +150,7 @@ func TestASaleAtTheRegularPriceHolds(t *testing.T) {
 		s.wantRows(s.submit(spec, price("A", "10")), "changed")
 		rule := batch.Rule{Price: batch.PriceRule{Op: batch.SetPrice, Value: "10"}}
 		s.apply(s.must(s.StageRule(t.Context(), spec, batch.Selection{IDs: []int64{2}}, rule)), confirmed)
-		s.wantRows(s.submit(spec, against(1, price("C", "10"))), "unchanged") // a row of an export that was left alone
+		s.wantRows(s.submit(spec, againstFirstVersion(price("C", "10"))), "unchanged") // a row of an export that was left alone
 		s.submit(ada, price("A", "14"), price("B", "14"), price("C", "14"))
 		s.wantProducts("A 10.00 v3", "B 10.00 v3", "C 14.00 v2")
 	})

@@ -80,7 +80,7 @@ func (c *candidate) step(ctx, parent context.Context) error {
 		c.current = nil
 		return c.release(ctx, c.name)
 	case c.current.ctx.Err() != nil:
-		return nil // it is stopping; if it never does, the lease runs out
+		return nil //nolint:nilerr // it is stopping; if it never does, the lease runs out
 	}
 
 	overdue, working := c.current.progress.Check()

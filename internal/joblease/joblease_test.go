@@ -88,7 +88,7 @@ func TestAJobThatMakesNoProgressLosesItsLease(t *testing.T) {
 	t.Parallel()
 	for name, stall := range map[string]func(t *testing.T) error{
 		"its rounds fail":       func(*testing.T) error { return errors.New("no answer") },
-		"a round never returns": func(t *testing.T) error { <-t.Context().Done(); return nil },
+		"a round never returns": func(t *testing.T) error { <-t.Context().Done(); return t.Context().Err() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
