@@ -1,13 +1,17 @@
 # .ci/run reads this version too.
 LINTER_VERSION := 2.12.2
-GOLANGCI_LINT ?= go run -race=false github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
-# A cached finding keeps the path of the checkout that made it. In any other
-# checkout no exclusion would match that path, so each has a cache of its own.
-lint: export GOLANGCI_LINT_CACHE := $(HOME)/.cache/shelflife-lint$(CURDIR)
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
 
 # Most tests wait on servers, so more of them run at once than there are cores.
 TESTFLAGS ?=
-GO_TEST := go test -parallel 4 -timeout 12m $(TESTFLAGS)
+GO_TEST := go test -p 3 -parallel 6 -timeout 12m $(TESTFLAGS)
+
+# RACE=-race checks what is concurrent. The packages below are not, and the walks
+# spend their time in the browser: under the detector they would only be slower.
+RACE ?=
+SEQUENTIAL := ./catalog ./catalog/sheet/... ./views/... ./cmd/sheetcli ./cmd/shelflife
+CONCURRENT = $(filter-out $(shell go list $(SEQUENTIAL)),$(shell go list ./...))
+WALKS = ^($(shell sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1/p' cmd/internal/e2e/*_walk_test.go | paste -sd'|' -))$$
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-X main.release=$(VERSION) $(1)"
@@ -23,13 +27,15 @@ build:
 
 test:
 	@.ci/install-test-programs
-	$(GO_TEST) ./...
-	cd cmd/lab && $(GO_TEST) ./...
+	@$(GO_TEST) $(RACE) -skip '$(WALKS)' $(CONCURRENT)
+	@$(GO_TEST) -parallel 3 -run '$(WALKS)' ./cmd/internal/e2e
+	@$(GO_TEST) $(SEQUENTIAL)
+	@cd cmd/lab && $(GO_TEST) ./...
 
 lint:
 	go vet ./...
-	$(GOLANGCI_LINT) run
-	cd cmd/lab && go vet ./... && $(GOLANGCI_LINT) run
+	cd cmd/lab && go vet ./...
+	.ci/lint $(GOLANGCI_LINT)
 
 generate:
 	go tool templ generate
