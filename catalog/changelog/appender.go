@@ -36,14 +36,14 @@ func (l *Log) appendDue(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if err := appendClaimed(ctx, l, batches); err != nil || len(batches) == rowsPerRound {
-		return true, err
+	if err := appendClaimed(ctx, l, batches); err != nil {
+		return false, err
 	}
 	sales, err := l.salesAhead(ctx)
 	if err != nil {
 		return false, err
 	}
-	return len(sales) == rowsPerRound, appendClaimed(ctx, l, sales)
+	return max(len(batches), len(sales)) >= rowsPerRound, appendClaimed(ctx, l, sales)
 }
 
 // A claimer is a row that is ahead of the log. claim marks it as logged, and

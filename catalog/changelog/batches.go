@@ -2,6 +2,8 @@ package changelog
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"gorm.io/gorm"
 )
@@ -19,13 +21,18 @@ type batchRow struct {
 	State, LoggedState string
 }
 
+// batchesAhead reads each pair of states from the index, in order. With OR,
+// every round after an upgrade would sort all the batches that are left.
 func (l *Log) batchesAhead(ctx context.Context) ([]batchRow, error) {
+	var parts []string
+	for _, pair := range [][2]string{{"", stateApplied}, {"", stateVisible}, {stateApplied, stateVisible}, {stateVisible, stateApplied}} {
+		parts = append(parts, fmt.Sprintf(`SELECT * FROM (
+			SELECT id, sale_id, changed + created AS products, state, logged_state FROM %s
+			WHERE logged_state = '%s' AND state = '%s' ORDER BY id LIMIT %d) AS part`,
+			l.withIndex("shelflife_batches", "by_logged_state"), pair[0], pair[1], rowsPerRound))
+	}
 	var rows []batchRow
-	// A UNION, because with OR a planner may read every batch.
-	const selectWhere = "SELECT id, sale_id, changed + created AS products, state, logged_state FROM shelflife_batches WHERE "
-	err := l.db.WithContext(ctx).Raw(
-		selectWhere+"state = 'applied' AND logged_state IN ('', 'visible') UNION ALL "+
-			selectWhere+"state = 'visible' AND logged_state IN ('', 'applied') ORDER BY id LIMIT ?", rowsPerRound).Scan(&rows).Error
+	err := l.db.WithContext(ctx).Raw(strings.Join(parts, " UNION ALL ") + " ORDER BY id").Scan(&rows).Error
 	return rows, err
 }
 

@@ -3,6 +3,7 @@ package changelog_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -83,6 +84,17 @@ func TestBatchesAppliedWithoutTheLogAreAddedOnce(t *testing.T) {
 		s.cursor = events[3].From
 		s.wantChanges("B 12.00 batch.applied 3")
 	})
+}
+
+func TestMoreBatchesThanOneRoundTakesAreAllLogged(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, testserver.SQLite(t))
+	stored := slices.Repeat([]batch.Batch{{State: batch.Visible, Counts: batch.Counts{Changed: 1}}}, 450)
+	testserver.Must(t, s.db.Create(&stored).Error)
+	s.appendDue()
+	if backlog, err := s.log.Backlog(t.Context(), s.cursor); backlog.Products != 450 || err != nil {
+		t.Errorf("the backlog is %+v, %v", backlog, err)
+	}
 }
 
 func TestABatchThatIsVisibleAgainIsAnEventAgain(t *testing.T) {

@@ -117,12 +117,17 @@ func (l *Log) members(ctx context.Context, e entry, after int64, limit int) ([]m
 func (l *Log) memberRows(ctx context.Context, e entry, after int64) (rows *gorm.DB, place string) {
 	db := l.db.WithContext(ctx)
 	if e.Cause == BatchApplied {
-		table := "shelflife_batch_rows"
-		if !l.db.IsSQLite() {
-			table += " FORCE INDEX (PRIMARY)" // the statistics know nothing of a batch just applied
-		}
-		return db.Table(table).Where("batch_id = ? AND seq > ? AND outcome IN ('changed', 'created')", e.BatchID, after), "seq"
+		return db.Table(l.withIndex("shelflife_batch_rows", "PRIMARY")).
+			Where("batch_id = ? AND seq > ? AND outcome IN ('changed', 'created')", e.BatchID, after), "seq"
 	}
 	// A product that has left the sale is in the entry of the batch that took it out.
 	return db.Table("shelflife_offers").Where("sale_id = ? AND retired_by = 0 AND product_id > ?", e.SaleID, after), "product_id"
+}
+
+// withIndex names the index for MySQL, whose statistics know nothing of rows just written.
+func (l *Log) withIndex(table, index string) string {
+	if l.db.IsSQLite() {
+		return table
+	}
+	return table + " FORCE INDEX (" + index + ")"
 }
