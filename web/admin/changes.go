@@ -2,22 +2,16 @@ package admin
 
 import (
 	"context"
+	"errors"
 	"net/http"
-	"strconv"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/changelog"
-	"github.com/shelflife/shelflife/internal/problem"
 )
 
-const (
-	defaultChanges = 500
-	maxChanges     = 1000
-	changesTimeout = 10 * time.Second
-)
+const defaultChanges = 500
 
 type changeJSON struct {
 	ID           int64            `json:"id"`
@@ -39,8 +33,8 @@ type changesJSON struct {
 // MountChanges adds the feed of the change log.
 func (r *Router) MountChanges(log *changelog.Log) {
 	r.get("/changes", func(c echo.Context) error {
-		limit, err := changesLimit(c)
-		if err != nil {
+		limit, err := limitOf(c, defaultChanges, maxPerPage)
+		if err = errors.Join(err, onlyParams(c, "after", "limit", "wait")); err != nil {
 			return err
 		}
 		waiting, done, err := r.startWait(c)
@@ -56,18 +50,6 @@ func (r *Router) MountChanges(log *changelog.Log) {
 	})
 }
 
-func changesLimit(c echo.Context) (int, error) {
-	text := c.QueryParam("limit")
-	if text == "" {
-		return defaultChanges, nil
-	}
-	limit, err := strconv.Atoi(text)
-	if err != nil || limit < 1 || limit > maxChanges {
-		return 0, problem.Malformed("bad_limit", "The limit must be a whole number from 1 to %s.", strconv.Itoa(maxChanges)).On("limit")
-	}
-	return limit, nil
-}
-
 // A feed answers one request.
 type feed struct {
 	log   *changelog.Log
@@ -78,7 +60,7 @@ type feed struct {
 func (f feed) page(ctx, waiting context.Context, after string) (page changelog.Page, err error) {
 	switch after {
 	case "now":
-		ctx, cancel := context.WithTimeout(ctx, changesTimeout)
+		ctx, cancel := context.WithTimeout(ctx, readTimeout)
 		defer cancel()
 		page.Next, err = f.log.Head(ctx)
 		return page, err
@@ -110,7 +92,7 @@ func (f feed) page(ctx, waiting context.Context, after string) (page changelog.P
 }
 
 func (f feed) read(ctx context.Context, after changelog.Cursor) (changelog.Page, error) {
-	ctx, cancel := context.WithTimeout(ctx, changesTimeout)
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	return f.log.Read(ctx, after, f.limit)
 }

@@ -35,19 +35,13 @@ type pageJSON[T any] struct {
 	Next int64 `json:"next,omitempty,string"`
 }
 
-// list adds a route that is paged by cursor. It refuses any parameter but its
-// filters: a client that misnamed the cursor would get the first page for ever.
+// list adds a route that is paged by cursor, and takes the named filters.
 func (r *Router) list(path string, handler func(context.Context, echo.Context, paging) error, filters ...string) {
 	r.get(path, func(c echo.Context) error {
 		var page paging
 		var err error
 		page.limit, err = limitOf(c, defaultPerPage, maxPerPage)
-		for _, name := range slices.Sorted(maps.Keys(c.QueryParams())) {
-			if name != "after" && name != "limit" && !slices.Contains(filters, name) {
-				err = errors.Join(err, errUnknownField(name))
-			}
-		}
-		if err != nil {
+		if err = errors.Join(err, onlyParams(c, append([]string{"after", "limit"}, filters...)...)); err != nil {
 			return err
 		}
 		if text := c.QueryParam("after"); text != "" {
@@ -59,6 +53,17 @@ func (r *Router) list(path string, handler func(context.Context, echo.Context, p
 		defer cancel()
 		return handler(ctx, c, page)
 	})
+}
+
+// onlyParams refuses any other parameter: a client that misnamed the cursor would
+// get the first page for ever.
+func onlyParams(c echo.Context, names ...string) (err error) {
+	for _, name := range slices.Sorted(maps.Keys(c.QueryParams())) {
+		if !slices.Contains(names, name) {
+			err = errors.Join(err, errUnknownField(name))
+		}
+	}
+	return err
 }
 
 // limitOf returns the request's ?limit=, or else usual.

@@ -59,6 +59,7 @@ func TestTheFeedDescribesAChangeAndRefusesBadRequests(t *testing.T) {
 	} {
 		follower.Get("/admin/v1/changes?"+query).Want(http.StatusBadRequest, code)
 	}
+	follower.Get("/admin/v1/changes?cursor="+now.Next).Want(http.StatusUnprocessableEntity, "unknown_field")
 	elsewhere := apptest.Embedded(t).Seed(2).Start().Machine(access.Editor)
 	setPrice(elsewhere, 1, 20)
 	elsewhere.Get("/admin/v1/changes?wait=60s&after="+now.Next).Want(http.StatusConflict, "cursor_unknown")
