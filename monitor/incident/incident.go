@@ -117,6 +117,7 @@ func (i *Incident) covers(o observation) bool {
 // merge adds an observation. It is idempotent.
 func (i *Incident) merge(o observation, from instance) {
 	i.add(o.evidence)
+	i.Prefix = cmp.Or(i.Prefix, o.prefix) // the first release opens incidents without one
 	own, known := i.Witnesses[from.id]
 	if o.count == 0 || o.seq < own.Seq {
 		return

@@ -45,6 +45,14 @@ func TestAnAcknowledgementWithNoCountIsOutgrownToo(t *testing.T) {
 	}
 }
 
+func TestAnIncidentThatTheFirstReleaseOpenedGetsItsPrefix(t *testing.T) {
+	incident := Incident{Kind: Delete, Count: 1, Witnesses: map[string]tally{}}
+	incident.merge(observation{group: incident.group(), prefix: "product:detail:", count: 1}, instance{id: "new"})
+	if (snapshot{}).routes(&incident, Channel{Prefixes: "cart:"}) {
+		t.Error("a channel for other keys gets it")
+	}
+}
+
 func TestALostConnectionIsSentOnlyIfRedisIsNotDown(t *testing.T) {
 	t.Parallel()
 	for down, want := range map[bool]string{true: "Redis is down|Redis was down", false: "The watcher is blind|The watcher was blind"} {
