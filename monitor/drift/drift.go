@@ -10,6 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/time/rate"
+
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/catalog/publish"
@@ -55,6 +58,8 @@ type Auditor struct {
 	reported map[int64]time.Time
 	// suspects holds the ids whose keys were unusable at the last sample.
 	suspects []int64
+
+	refusalLog rate.Sometimes
 }
 
 const (
@@ -66,7 +71,7 @@ const (
 
 // New returns an Auditor. One instance at a time should run it.
 func New(config Config) *Auditor {
-	return &Auditor{config: config, reported: map[int64]time.Time{}}
+	return &Auditor{config: config, reported: map[int64]time.Time{}, refusalLog: rate.Sometimes{Interval: time.Hour}}
 }
 
 // Run takes a sample every second, until ctx ends.
@@ -148,7 +153,15 @@ func (a *Auditor) stillUnusable(ids []int64, entries []cachesvc.Entry[*detail.Pr
 func (a *Auditor) nextIDs(ctx context.Context) ([]int64, error) {
 	if len(a.queued) == 0 {
 		var err error
-		if a.queued, a.cursor, err = a.config.Cache.Scan(ctx, a.cursor, max(keysPerScan, a.config.PerSecond)); err != nil {
+		a.queued, a.cursor, err = a.config.Cache.Scan(ctx, a.cursor, max(keysPerScan, a.config.PerSecond))
+		// As a failure, a refusal that lasts would be reported as a stalled job.
+		if redis.IsPermissionError(err) || redis.HasErrorPrefix(err, "unknown command") {
+			a.refusalLog.Do(func() {
+				a.config.Log.Warn("the drift audit is idle, since Redis refuses SCAN; allow it, or give --drift-sample 0", "error", err)
+			})
+			return nil, nil
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,12 +18,15 @@ func TestListsAreCachedAndPublishNowEndsOnAManagedRedis(t *testing.T) {
 		"CLIENT is blocked": func(t *testing.T) []string {
 			return []string{"--redis", testserver.StartRedis(t, `rename-command CLIENT ""`).URL()}
 		},
+		"SCAN is not allowed": func(t *testing.T) []string {
+			return []string{"--redis", testserver.StartRedis(t, "user default on nopass ~* &* +@all -scan").URL()}
+		},
 		"a cluster behind one address": func(t *testing.T) []string {
 			return []string{"--redis", testserver.StartOneNodeCluster(t).URL()}
 		},
 		"nutcracker": func(t *testing.T) []string {
 			url, _ := testserver.StartNutcracker(t)
-			return []string{"--redis", url, "--no-watch", "--drift-sample", "0"}
+			return []string{"--redis", url, "--no-watch"}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -46,6 +50,10 @@ func TestListsAreCachedAndPublishNowEndsOnAManagedRedis(t *testing.T) {
 					t.Errorf("after the confirmation, product %d costs %s", id, price)
 				}
 			}
+
+			// An audit that kept failing would be reported as a stalled job.
+			audited := regexp.MustCompile(`loop="drift_audit"\} [1-9]`)
+			testserver.Eventually(t, "a round of the drift audit", func() bool { return audited.MatchString(instance.Visitor().Get("/metrics").Body) })
 		})
 	}
 }
