@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// RoundEvery is how often Run looks for work outside tests.
+const RoundEvery = roundEvery
+
 // SetRoundEvery changes how often Run looks for work. Call it before Run.
 func (p *Publisher) SetRoundEvery(d time.Duration) { p.roundEvery = d }
 

@@ -1,10 +1,19 @@
 package publish_test
 
 import (
+	"net/url"
+	"slices"
+	"strconv"
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/publish"
+	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
@@ -22,6 +31,59 @@ func BenchmarkPublishNow(b *testing.B) {
 		took += done.VisibleBy.Sub(done.PublishedAt)
 	}
 	b.ReportMetric(took.Seconds()/float64(b.N), "s-to-visible")
+}
+
+// BenchmarkSmallBatches sends 200 one-product edits from 16 clients, with publish
+// now at the default pace. Times are from each commit to that batch's visible_by.
+func BenchmarkSmallBatches(b *testing.B) {
+	for _, latency := range []time.Duration{0, 5 * time.Millisecond} {
+		b.Run(latency.String()+"-a-statement", func(b *testing.B) {
+			address, err := url.Parse(testserver.MariaDBURL(b))
+			testserver.Must(b, err)
+			network := testserver.StartProxy(b, address.Host)
+			address.Host = network.Addr
+			ids := upTo(200)
+			r := newRig(b, testserver.OpenDatabase(b, database.Config{URL: address.String()}), len(ids), time.Hour)
+			spy, in := r.spy(), r.start(b)
+			in.change(func(s *settings.Settings) {
+				s.PublishPolicy, s.LocalLag = settings.PublishByDefault, settings.Defaults().LocalLag
+			})
+			in.SetRoundEvery(publish.RoundEvery)
+			in.background(in.Run)
+			in.warm(ids...)
+			network.Delay(b, latency)
+
+			var waits []time.Duration
+			for price := 1; b.Loop(); price++ {
+				for _, id := range in.repriceEach(price, ids) {
+					done := in.awaitDone(id)
+					waits = append(waits, done.VisibleBy.Sub(done.AppliedAt))
+				}
+			}
+			slices.Sort(waits)
+			b.ReportMetric(waits[len(waits)/2].Seconds(), "s-median")
+			b.ReportMetric(waits[len(waits)-1].Seconds(), "s-longest")
+			b.ReportMetric(float64(spy.looks.Load())/float64(b.N), "looks")
+			b.ReportMetric(float64(len(spy.refreshed()))/float64(b.N), "refreshes")
+		})
+	}
+}
+
+// repriceEach makes one batch for each product, several at a time.
+func (in *instance) repriceEach(price int, ids []int64) []int64 {
+	batchIDs := make([]int64, len(ids))
+	var clients errgroup.Group
+	clients.SetLimit(16)
+	for i, id := range ids {
+		clients.Go(func() error {
+			item := batch.Item{ID: id, Set: catalog.Patch{catalog.FieldPrice: strconv.Itoa(price)}}
+			b, err := in.batches.Submit(in.t.Context(), batch.Spec{Actor: "erp", Source: batch.FromAPI}, batch.Options{Confirm: true}, item)
+			batchIDs[i] = b.ID
+			return err
+		})
+	}
+	testserver.Must(in.t, clients.Wait())
+	return batchIDs
 }
 
 // BenchmarkLargestBatch times the promise of 200,000 rows, a tenth of them
