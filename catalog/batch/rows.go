@@ -81,14 +81,20 @@ type Version struct {
 	Seq       int
 	ProductID int64
 	Version   int64
+	BatchID   int64
 }
 
 // Versions returns what an applied batch changed or created, in order, from the
 // row after afterSeq.
 func (s *Store) Versions(ctx context.Context, batchID int64, afterSeq, limit int) ([]Version, error) {
+	return s.VersionsOfEach(ctx, []int64{batchID}, afterSeq, limit)
+}
+
+// VersionsOfEach is Versions for one batch after another, in one query.
+func (s *Store) VersionsOfEach(ctx context.Context, batchIDs []int64, afterSeq, limit int) ([]Version, error) {
 	var versions []Version
-	err := RowFilter{Outcomes: Effective()}.in(s.db.WithContext(ctx), batchID).
-		Where("seq > ?", afterSeq).Order("seq").Limit(limit).Find(&versions).Error
+	err := s.db.WithContext(ctx).Model(&Row{}).Where("batch_id IN ? AND outcome IN ? AND seq > ?", batchIDs, Effective(), afterSeq).
+		Order("batch_id, seq").Limit(limit).Find(&versions).Error
 	return versions, err
 }
 

@@ -6,13 +6,17 @@ import (
 	"gorm.io/gorm"
 )
 
-// SetVisible is MarkVisible, or if not visible MarkApplied, within the
-// transaction that stores the reason for it.
-func SetVisible(tx *gorm.DB, id int64, visible bool) error {
-	if visible {
-		return inState(tx, id, Applied).Update("state", Visible).Error
+// SetVisible is MarkVisible, or if not visible MarkApplied, for some batches,
+// within the transaction that stores the reason for it.
+func SetVisible(tx *gorm.DB, visible bool, ids ...int64) error {
+	if len(ids) == 0 {
+		return nil
 	}
-	return inState(tx, id, Visible).Update("state", Applied).Error
+	from, to := Applied, Visible
+	if !visible {
+		from, to = to, from
+	}
+	return tx.Model(&Batch{}).Where("id IN ? AND state = ?", ids, from).Update("state", to).Error
 }
 
 // PruneUnchanged deletes the rows with which an applied batch changed nothing,

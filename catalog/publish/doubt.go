@@ -118,13 +118,10 @@ func (p *Publisher) resetToCeiling(tx *gorm.DB, pr promise, doubt Doubt) error {
 		return err
 	}
 	pr.Doubt, pr.Counts.Confirmed = doubt, 0
-	if err := p.schedule(tx, &pr); err != nil {
+	if err := p.store(tx, group{&pr}); err != nil {
 		return err
 	}
-	if err := store(tx, &pr); err != nil {
-		return err
-	}
-	return batch.SetVisible(tx, pr.BatchID, false)
+	return batch.SetVisible(tx, false, pr.BatchID)
 }
 
 func (p *Publisher) activeDoubt(ctx context.Context) (Doubt, error) {

@@ -85,7 +85,7 @@ func TestSmallBatchesShareTheirLooksAndRefreshes(t *testing.T) {
 		in.background(in.Run)
 		for _, id := range batches {
 			in.awaitState(id, batch.Visible)
-			if p := in.progress(id); p.Refreshed != p.Total || p.Cached != p.Total || !p.Done() {
+			if p := in.progress(id); p.Cached != p.Total || !p.Done() {
 				t.Errorf("batch %d: %+v", id, p)
 			}
 		}
@@ -98,7 +98,7 @@ func TestSmallBatchesShareTheirLooksAndRefreshes(t *testing.T) {
 			t.Errorf("refreshed %v, want each once", got)
 		}
 		// Batch by batch there would be four for each.
-		if looks := spy.looks.Load(); looks > 10 {
+		if looks := spy.looks.Load(); looks > products/2 {
 			t.Errorf("%d looks for %d batches", looks, len(batches))
 		}
 		if p := in.progress(leftToExpire); p.Visible != 0 || p.Cached != 1 || time.Until(p.VisibleBy) < time.Minute {

@@ -22,67 +22,79 @@ const (
 
 var errUnanswered = errors.New("no answer from Redis")
 
-// lookAtNext looks at the rows that have had no look yet, or else at those
+// lookAtNext looks at a group's rows that have had no look yet, or else at those
 // whose time has come. more says that it had to leave some.
-func (p *Publisher) lookAtNext(ctx context.Context, pr *promise) (more bool, err error) {
-	var stored, rows []promiseRow
-	through := pr.LookedThrough
-	if pr.unlooked() > 0 {
-		rows, through, err = p.unlookedRows(ctx, pr)
-	} else {
-		err = p.db.WithContext(ctx).
-			Where("batch_id = ? AND state IN ? AND look_at <= ?", pr.BatchID, []rowState{blocked, cleared}, instantOf(p.db.Now())).
-			Limit(rowsPerLook).Find(&stored).Error
-		rows = slices.Clone(stored)
+func (p *Publisher) lookAtNext(ctx context.Context, g group) (more bool, err error) {
+	if g[0].unlooked() > 0 {
+		return p.lookAtUnlooked(ctx, g)
 	}
-	if err != nil || len(rows) == 0 {
+	var stored []promiseRow
+	err = p.db.WithContext(ctx).
+		Where("batch_id IN ? AND state IN ? AND look_at <= ?", g.ids(), []rowState{blocked, cleared}, instantOf(p.db.Now())).
+		Limit(rowsPerLook).Find(&stored).Error
+	if err != nil || len(stored) == 0 {
 		return false, err
 	}
-	if _, err := p.lookAt(ctx, pr, rows); err != nil {
+	g, rows := g.owners(stored), slices.Clone(stored)
+	if _, err := p.lookAt(ctx, g, rows); err != nil {
 		return false, err
 	}
-	pr.LookedThrough = through
-	return len(rows) == rowsPerLook, p.record(ctx, pr, stored, rows)
+	return len(rows) == rowsPerLook, p.record(ctx, g, stored, rows)
 }
 
-func (p *Publisher) unlookedRows(ctx context.Context, pr *promise) (rows []promiseRow, through int, err error) {
-	versions, err := p.batches.Versions(ctx, pr.BatchID, pr.LookedThrough, rowsPerLook)
-	if err != nil {
-		return nil, 0, err
+func (p *Publisher) lookAtUnlooked(ctx context.Context, g group) (more bool, err error) {
+	versions, err := p.batches.VersionsOfEach(ctx, g.ids(), g[0].LookedThrough, rowsPerLook)
+	if err != nil || len(versions) == 0 {
+		return false, err
 	}
-	rows, ids := make([]promiseRow, len(versions)), make([]int64, len(versions))
+	rows, byID := make([]promiseRow, len(versions)), g.byID()
 	for i, v := range versions {
-		rows[i] = promiseRow{BatchID: pr.BatchID, ProductID: v.ProductID, Version: v.Version, VisibleBy: pr.Ceiling, OldVersion: noVersion}
-		ids[i], through = v.ProductID, v.Seq
+		rows[i] = promiseRow{BatchID: v.BatchID, ProductID: v.ProductID, Version: v.Version, VisibleBy: byID[v.BatchID].Ceiling, OldVersion: noVersion}
 	}
-	// A doubt that arose while the promise was being made has passed it by.
-	if pr.Counts.Looked == 0 && pr.Doubt == "" {
-		if pr.Doubt, err = p.activeDoubt(ctx); err != nil {
-			return nil, 0, err
+	if err := p.prepareFirstLook(ctx, g, rows); err != nil {
+		return false, err
+	}
+	if _, err := p.lookAt(ctx, g, rows); err != nil {
+		return false, err
+	}
+	for _, v := range versions {
+		byID[v.BatchID].LookedThrough = v.Seq
+	}
+	return len(rows) == rowsPerLook, p.record(ctx, g, nil, rows)
+}
+
+func (p *Publisher) prepareFirstLook(ctx context.Context, g group, rows []promiseRow) error {
+	// A doubt that arose while a promise was being made has passed it by.
+	if fresh := g.where(func(pr *promise) bool { return pr.Counts.Looked == 0 && pr.Doubt == "" }); len(fresh) > 0 {
+		doubt, err := p.activeDoubt(ctx)
+		if err != nil {
+			return err
+		}
+		for _, pr := range fresh {
+			pr.Doubt = doubt
 		}
 	}
 	// No look can see the Bloom filters, which may refuse a product that SQL
 	// inserted. From here on they do so for at most a local lag.
-	countCtx, cancel := context.WithTimeout(ctx, lookTimeout)
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
-	return rows, through, p.products.CountInserted(countCtx, ids)
+	return p.products.CountInserted(ctx, productsOf(rows))
 }
 
-// lookAt moves rows on by one look, in memory. If Redis answers for none,
-// it leaves them as they are and puts the promise off.
-func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) ([]finding, error) {
-	ids := make([]int64, len(rows))
-	for i, r := range rows {
-		ids[i] = r.ProductID
-	}
+// lookAt moves a group's rows on by one look, in memory. If Redis answers for
+// none, it leaves them as they are and puts the promises off.
+func (p *Publisher) lookAt(ctx context.Context, g group, rows []promiseRow) ([]finding, error) {
 	asked := p.db.Now()
 	lookCtx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
-	sightings, err := p.cache.Look(lookCtx, ids)
+	sightings, err := p.cache.Look(lookCtx, productsOf(rows))
 	answered := p.db.Now()
-	pr.Unanswered = err != nil
-	if !slices.ContainsFunc(sightings, func(s cachesvc.Sighting) bool { return s.Err == nil }) {
-		return nil, cmp.Or(p.save(ctx, pr, nil), fmt.Errorf("%w: %w", errUnanswered, err))
+	silent := !slices.ContainsFunc(sightings, func(s cachesvc.Sighting) bool { return s.Err == nil })
+	for _, pr := range g {
+		pr.Unanswered = silent
+	}
+	if silent {
+		return nil, cmp.Or(p.save(ctx, g, nil), fmt.Errorf("%w: %w", errUnanswered, err))
 	}
 	findings, err := p.verify(ctx, rows, sightings)
 	if err != nil {
@@ -93,28 +105,39 @@ func (p *Publisher) lookAt(ctx context.Context, pr *promise, rows []promiseRow) 
 	if err != nil {
 		return nil, err
 	}
-	l := look{asked: instantOf(asked), answered: instantOf(answered), lag: p.slack + largest.LocalLag, trusted: pr.Doubt == ""}
+	l := look{asked: instantOf(asked), answered: instantOf(answered), lag: p.slack + largest.LocalLag}
 
-	late := Lateness{BatchID: pr.BatchID}
-	var healsBy instant
+	var late []promiseRow
+	byID := g.byID()
 	for i := range rows {
-		r := &rows[i]
+		r, pr := &rows[i], byID[rows[i].BatchID]
+		pr.Unanswered, l.trusted = pr.Unanswered || sightings[i].Err != nil, pr.Doubt == ""
 		kept := r.Missed == 0
 		if r.update(findings[i], l); kept && r.Missed != 0 {
-			late.ProductIDs = append(late.ProductIDs, r.ProductID)
-			healsBy = max(healsBy, r.VisibleBy)
+			late = append(late, *r)
 		}
 	}
 	// Reporting before storing means that a crash repeats a report, and loses none.
-	if late.HealsBy = healsBy.time(); len(late.ProductIDs) > 0 {
-		p.onLate(late)
-	}
+	p.reportLate(late)
 	return findings, nil
 }
 
-// record replaces the stored rows with what looks have made of them.
-func (p *Publisher) record(ctx context.Context, pr *promise, stored, rows []promiseRow) error {
-	pr.Counts.add(stored, -1)
-	pr.Counts.add(rows, +1)
-	return p.save(ctx, pr, rows)
+// reportLate makes one report for each batch.
+func (p *Publisher) reportLate(rows []promiseRow) {
+	byBatch := map[int64][]promiseRow{}
+	for _, r := range rows {
+		byBatch[r.BatchID] = append(byBatch[r.BatchID], r)
+	}
+	for id, late := range byBatch {
+		last := slices.MaxFunc(late, func(a, b promiseRow) int { return cmp.Compare(a.VisibleBy, b.VisibleBy) })
+		p.onLate(Lateness{BatchID: id, ProductIDs: productsOf(late), HealsBy: last.VisibleBy.time()})
+	}
+}
+
+func productsOf(rows []promiseRow) []int64 {
+	ids := make([]int64, len(rows))
+	for i, r := range rows {
+		ids[i] = r.ProductID
+	}
+	return ids
 }

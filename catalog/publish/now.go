@@ -37,24 +37,47 @@ func (p *Publisher) PublishNow(ctx context.Context, batchID int64, actor string)
 
 // publishing is false once the settings forbid it, also for work under way.
 func (p *Publisher) publishing(pr *promise) bool {
-	return pr.PublishedAt != 0 && p.settings.Current().PublishPolicy.Allowed()
+	return pr.PublishedAt != 0 && !pr.done() && p.settings.Current().PublishPolicy.Allowed()
 }
 
-// refreshNext refreshes as many of a batch's older entries as the pace allows.
+// A quota is the refreshes that the pace allows one round. It is fixed when the
+// round begins, so that what accrues meanwhile goes to the first in the next.
+type quota struct {
+	pace *rate.Limiter
+	left int
+	// shared says that later groups of the round are publishing too.
+	shared bool
+}
+
+// share is half of what is left, or all of it for the last group. So the first
+// gets the most, and no batch is too large to leave the others some.
+func (q *quota) share() int {
+	if q.shared {
+		return (q.left + 1) / 2
+	}
+	return q.left
+}
+
+func (q *quota) spend(refreshes int) {
+	q.left -= refreshes
+	q.pace.ReserveN(time.Now(), refreshes)
+}
+
+// refreshNext refreshes as many of a group's older entries as its share allows.
 // It takes those with the longest wait, so that the countdown moves at once.
-func (p *Publisher) refreshNext(ctx context.Context, pr *promise, pace *rate.Limiter) error {
-	allowed := min(int(pace.Tokens()), rowsPerLook)
-	if allowed < 1 {
+func (p *Publisher) refreshNext(ctx context.Context, g group, q *quota) error {
+	allowed := min(q.share(), rowsPerLook)
+	if allowed < 1 || len(g) == 0 {
 		return nil
 	}
 	var stored []promiseRow
-	err := p.db.WithContext(ctx).Where("batch_id = ? AND state = ?", pr.BatchID, blocked).
+	err := p.db.WithContext(ctx).Where("batch_id IN ? AND state = ?", g.ids(), blocked).
 		Order("look_at DESC").Limit(allowed).Find(&stored).Error
 	if err != nil || len(stored) == 0 {
 		return err
 	}
-	rows := slices.Clone(stored)
-	findings, err := p.lookAt(ctx, pr, rows)
+	g, rows := g.owners(stored), slices.Clone(stored)
+	findings, err := p.lookAt(ctx, g, rows)
 	if err != nil {
 		return err
 	}
@@ -64,9 +87,10 @@ func (p *Publisher) refreshNext(ctx context.Context, pr *promise, pace *rate.Lim
 			older, rows[i].Refreshed = append(older, rows[i].ProductID), true
 		}
 	}
-	pace.ReserveN(time.Now(), len(older))
+	older = slices.Compact(slices.Sorted(slices.Values(older))) // batches may have a product in common
+	q.spend(len(older))
 	_ = p.cache.Refresh(ctx, older) // the cache logs a failure, and the look finds what it left
-	if _, err := p.lookAt(ctx, pr, rows); err != nil {
+	if _, err := p.lookAt(ctx, g, rows); err != nil {
 		return err
 	}
 	// What is still in the way goes to the back of the queue.
@@ -76,5 +100,5 @@ func (p *Publisher) refreshNext(ctx context.Context, pr *promise, pace *rate.Lim
 			rows[i].LookAt, rows[i].Refreshed = min(rows[i].LookAt, retryAt), false
 		}
 	}
-	return p.record(ctx, pr, stored, rows)
+	return p.record(ctx, g, stored, rows)
 }

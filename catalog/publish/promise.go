@@ -3,14 +3,11 @@ package publish
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
-	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/problem"
 )
@@ -40,13 +37,14 @@ type promise struct {
 	Doubt       Doubt
 	// Pruned says that the rows have been deleted, long after all were confirmed.
 	Pruned bool
+
+	// Urgent says that the batch is an undo. It is not stored, and only a round reads it.
+	Urgent bool `gorm:"->"`
 }
 
 func (pr *promise) unlooked() int { return pr.Total - pr.Counts.Looked }
 
 func (pr *promise) done() bool { return pr.Counts.Confirmed == pr.Total }
-
-var errConflict = errors.New("the promise has a later revision")
 
 // firstLookTimeout keeps a sick Redis from holding up the answer to an edit.
 const firstLookTimeout = 500 * time.Millisecond
@@ -58,7 +56,7 @@ func (p *Publisher) Promise(ctx context.Context, batchID int64) {
 	if err == nil && pr.Counts.Looked == 0 {
 		ctx, cancel := context.WithTimeout(ctx, firstLookTimeout)
 		defer cancel()
-		_, err = p.lookAtNext(ctx, &pr)
+		_, err = p.lookAtNext(ctx, group{&pr})
 	}
 	if err != nil {
 		p.log.Debug("left a batch's first look for later", "batch", batchID, "error", err)
@@ -122,71 +120,4 @@ func (p *Publisher) newPromise(ctx context.Context, batchID int64) (promise, err
 	}
 	pr.Doubt, err = p.activeDoubt(ctx)
 	return pr, err
-}
-
-// rowsPerInsert keeps the placeholders few: SQLite's driver is slow to bind many.
-const rowsPerInsert = 100
-
-// save stores a promise and some of its rows, unless another write came first.
-func (p *Publisher) save(ctx context.Context, pr *promise, rows []promiseRow) error {
-	var saved promise
-	err := p.db.Write(ctx, func(tx *gorm.DB) error {
-		locked := tx.Model(&promise{}).Where("batch_id = ? AND revision = ?", pr.BatchID, pr.Revision).Update("revision", pr.Revision+1)
-		if locked.Error == nil && locked.RowsAffected == 0 {
-			return errConflict
-		}
-		if locked.Error != nil {
-			return locked.Error
-		}
-		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(rows, rowsPerInsert).Error; err != nil {
-			return err
-		}
-		saved = *pr
-		saved.Revision++
-		if err := p.schedule(tx, &saved); err != nil {
-			return err
-		}
-		return store(tx, &saved)
-	})
-	if err != nil {
-		return fmt.Errorf("store the promise of batch %d: %w", pr.BatchID, err)
-	}
-	*pr = saved
-	return nil
-}
-
-// store writes a promise that tx has locked, and with it the batch's state, so
-// that the two never disagree.
-func store(tx *gorm.DB, pr *promise) error {
-	if err := tx.Select("*").Updates(pr).Error; err != nil || !pr.done() {
-		return err
-	}
-	return batch.SetVisible(tx, pr.BatchID, true)
-}
-
-// schedule works out VisibleBy and NextAt from the ends of the rows' indexes.
-func (p *Publisher) schedule(tx *gorm.DB, pr *promise) error {
-	var ends struct{ Latest, FirstBlocked, FirstCleared instant }
-	err := tx.Raw(`SELECT
-		COALESCE((SELECT MAX(visible_by) FROM shelflife_promise_rows WHERE batch_id = @batch), 0) AS latest,
-		COALESCE((SELECT MIN(look_at) FROM shelflife_promise_rows WHERE batch_id = @batch AND state = @blocked), 0) AS first_blocked,
-		COALESCE((SELECT MIN(look_at) FROM shelflife_promise_rows WHERE batch_id = @batch AND state = @cleared), 0) AS first_cleared`,
-		map[string]any{"batch": pr.BatchID, "blocked": blocked, "cleared": cleared}).Scan(&ends).Error
-
-	now := instantOf(p.db.Now())
-	pr.VisibleBy = max(ends.Latest, pr.AppliedAt)
-	if pr.unlooked() > 0 {
-		pr.VisibleBy = max(pr.VisibleBy, pr.Ceiling)
-	}
-	switch {
-	case pr.Unanswered:
-		pr.NextAt = now.add(retryPause)
-	case pr.unlooked() > 0, ends.FirstBlocked != 0 && p.publishing(pr):
-		pr.NextAt = now
-	case ends.FirstBlocked != 0 && ends.FirstCleared != 0:
-		pr.NextAt = min(ends.FirstBlocked, ends.FirstCleared)
-	default:
-		pr.NextAt = max(ends.FirstBlocked, ends.FirstCleared)
-	}
-	return err
 }

@@ -125,18 +125,16 @@ type rowCounts struct {
 	Looked, Cached, Refreshed, Late, Confirmed int
 }
 
-// add counts rows in, or with a sign of -1, out.
-func (t *rowCounts) add(rows []promiseRow, sign int) {
+// add counts a row in, or with a sign of -1, out.
+func (t *rowCounts) add(r promiseRow, sign int) {
 	count := func(n *int, holds bool) {
 		if holds {
 			*n += sign
 		}
 	}
-	for _, r := range rows {
-		t.Looked += sign
-		count(&t.Cached, r.OldVersion != noVersion)
-		count(&t.Refreshed, r.Refreshed)
-		count(&t.Late, r.Missed != 0)
-		count(&t.Confirmed, r.State == confirmed)
-	}
+	t.Looked += sign
+	count(&t.Cached, r.OldVersion != noVersion)
+	count(&t.Refreshed, r.Refreshed)
+	count(&t.Late, r.Missed != 0)
+	count(&t.Confirmed, r.State == confirmed)
 }

@@ -20,7 +20,7 @@ const (
 	// recoverEvery is how soon a batch is found whose instance died just after
 	// applying it.
 	recoverEvery = time.Second
-	// batchesPerRound bounds memory. Those that have waited longest go first.
+	// batchesPerRound bounds memory.
 	batchesPerRound = 1000
 	idsPerQuery     = 500
 )
@@ -41,25 +41,31 @@ func (p *Publisher) Run(ctx context.Context) {
 	})
 }
 
-// round gives one step to each batch that has work due. more says that there is
-// work left that need not wait.
+// round gives one step to each group of batches that has work due. more says
+// that there is work left that need not wait.
 func (p *Publisher) round(ctx context.Context, pace *rate.Limiter) (more bool, firstErr error) {
 	began := time.Now()
 	perSecond := p.settings.Current().PublishPace
 	pace.SetLimit(rate.Limit(perSecond))
 	pace.SetBurst(perSecond/2 + 1)
 
-	var due []promise
-	err := p.db.WithContext(ctx).Where("next_at BETWEEN 1 AND ?", instantOf(p.db.Now())).
-		Order("next_at").Limit(batchesPerRound).Find(&due).Error
+	due, err := p.due(ctx)
 	if err != nil {
 		return false, err
 	}
-	for i := range due {
+	groups, lastPublishing := groupsOf(due), 0
+	for i, g := range groups {
+		if slices.ContainsFunc(g, p.publishing) {
+			lastPublishing = i
+		}
+	}
+	q := &quota{pace: pace, left: int(pace.Tokens())}
+	for i, g := range groups {
 		if time.Since(began) > roundBudget {
 			return true, firstErr
 		}
-		left, err := p.step(ctx, &due[i], pace)
+		q.shared = i < lastPublishing
+		left, err := p.step(ctx, g, q)
 		more = more || left && err == nil
 		// The batch's page shows a silent Redis, and no other instance would do better.
 		if firstErr == nil && !errors.Is(err, errConflict) && !errors.Is(err, errUnanswered) {
@@ -69,22 +75,32 @@ func (p *Publisher) round(ctx context.Context, pace *rate.Limiter) (more bool, f
 	return more, firstErr
 }
 
-func (p *Publisher) step(ctx context.Context, pr *promise, pace *rate.Limiter) (more bool, err error) {
+// due returns the promises with work to do: undos, and then those that have waited longest.
+func (p *Publisher) due(ctx context.Context) (due []promise, err error) {
+	err = p.db.WithContext(ctx).Select("*, (SELECT undo_of <> 0 FROM shelflife_batches WHERE id = batch_id) AS urgent").
+		Where("next_at BETWEEN 1 AND ?", instantOf(p.db.Now())).Order("urgent DESC, next_at").Limit(batchesPerRound).Find(&due).Error
+	return due, err
+}
+
+func (p *Publisher) step(ctx context.Context, g group, q *quota) (more bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	revision := pr.Revision
-	if more, err = p.lookAtNext(ctx, pr); err != nil {
+	revisions := make(map[int64]int64, len(g))
+	for _, pr := range g {
+		revisions[pr.BatchID] = pr.Revision
+	}
+	if more, err = p.lookAtNext(ctx, g); err != nil {
 		return false, err
 	}
-	if p.publishing(pr) && !pr.done() {
-		return more, p.refreshNext(ctx, pr, pace)
-	}
-	if pr.Revision == revision {
-		// Nothing was due after all, so work out when something will be.
+	// For these nothing was due after all, so work out when something will be.
+	idle := g.where(func(pr *promise) bool { return pr.Revision == revisions[pr.BatchID] && !p.publishing(pr) })
+	for _, pr := range idle {
 		pr.Unanswered = false
-		err = p.save(ctx, pr, nil)
 	}
-	return more, err
+	if err := p.refreshNext(ctx, g.where(p.publishing), q); err != nil {
+		return false, err
+	}
+	return more, p.save(ctx, idle, nil)
 }
 
 // recoverBatches mends what a crash can leave: an applied batch with no promise,
@@ -106,7 +122,7 @@ func (p *Publisher) recoverBatches(ctx context.Context) error {
 			}
 			pr, err := p.promiseOf(ctx, id)
 			if err == nil && pr.done() {
-				err = p.save(ctx, &pr, nil)
+				err = p.save(ctx, group{&pr}, nil)
 			}
 			if err != nil && !errors.Is(err, errConflict) {
 				return err
