@@ -25,6 +25,7 @@ type cli struct {
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Seed    seedCommand    `cmd:"" help:"Add sample products to an empty catalogue."`
 	sheetCommands
+	Link  linkCommand  `cmd:"" help:"Check or remove the link to the shop's own tables."`
 	User  userCommand  `cmd:"" help:"Manage the people who sign in."`
 	Token tokenCommand `cmd:"" help:"Manage tokens for the admin API."`
 	redisCommands

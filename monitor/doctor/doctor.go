@@ -33,6 +33,8 @@ type Config struct {
 	Watch bool
 	// Admins are the Redis users who are meant to be able to delete anything.
 	Admins []string
+	// LinkFile is empty if there is no link.
+	LinkFile string
 }
 
 // Verdict is the outcome of one check.
@@ -63,6 +65,7 @@ func Examine(ctx context.Context, config Config) Report {
 	c := &checker{Config: config}
 	c.checkDatabase(ctx)
 	c.checkRedis(ctx)
+	c.checkLink(ctx)
 	return c.report
 }
 

@@ -39,6 +39,9 @@ const (
 	ScopeWrites       = "writes"        // the database answers, but refuses writes
 	ScopeJobs         = "jobs"          // a background job makes no progress
 	ScopeSettings     = "settings"      // an instance cannot read its settings
+	ScopeLink         = "link"          // the link cannot use the shop's database
+	ScopeLinkBehind   = "link_behind"   // a read or a write of the link is overdue
+	ScopeLinkWaiting  = "link_waiting"  // an outside write or a draft of the link needs a person
 )
 
 // Kinds returns every Kind.

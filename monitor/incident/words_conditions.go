@@ -181,4 +181,40 @@ var unavailableDescriptions = map[string]description{
 			effect:   "Customers got correct data, but many more reads reached the database.",
 		},
 	},
+	ScopeLink: {
+		open: wording{
+			headline: "The link cannot use the shop's database",
+			effect:   "Product pages miss the table's changes, and the table misses price changes. Nothing is lost: the link catches up by itself.",
+			prices:   "Your price changes reach product pages, but the shop's lists and orders keep the old prices for now.",
+			steps:    []i18n.Text{"Check the shop's database and the network to it.", "Run “shelflife link check” with the link file, which names what is wrong."},
+		},
+		resolved: wording{
+			headline: "The link could not use the shop's database",
+			effect:   "Product pages missed the table's changes, and the table missed price changes, until the link caught up.",
+		},
+	},
+	ScopeLinkBehind: {
+		open: wording{
+			headline: "The link is behind",
+			effect:   "For over a minute, prices have waited to be written to the shop's table, or the table has not been read.",
+			prices:   "The shop's lists and orders may have other prices than product pages.",
+			steps:    []i18n.Text{"Open the Link page, which says whether it is paused, and which rows the table refuses.", "Check that at least one instance runs with --link."},
+		},
+		resolved: wording{
+			headline: "The link was behind",
+			effect:   "The shop's lists and orders may have had other prices than product pages.",
+		},
+	},
+	ScopeLinkWaiting: {
+		open: wording{
+			headline: "The link needs a decision",
+			effect:   "Product pages and the shop's table differ for some products, until a person chooses. All others are kept in step.",
+			prices:   "The shop's lists and orders may have other prices than product pages.",
+			steps:    []i18n.Text{"Open the Link page. Take the table's values or keep ours, and apply or discard each draft."},
+		},
+		resolved: wording{
+			headline: "The link needed a decision",
+			effect:   "Product pages and the shop's table differed for some products.",
+		},
+	},
 }

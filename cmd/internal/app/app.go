@@ -34,6 +34,7 @@ type App struct {
 	cache     productCache
 	publisher *publish.Publisher
 	watcher   *watch.Watcher // nil with --no-watch
+	link      shopLink
 	routers   routers
 
 	generatedPassword string
@@ -101,6 +102,10 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	alerts.tracer = startTracer(life, redis, alerts, watcher)
 	// After the publisher, so that an apply in progress at Stop can still use it.
 	startCatalogJobs(life, config.RetentionFlags, db, catalog)
+	link, err := startLink(ctx, life, config, linkDeps{db: db, leases: leases, registry: monitor.metrics.Registry, catalog: catalog, alerts: alerts})
+	if err != nil {
+		return nil, err
+	}
 	// After all else that can fail, or a generated password could be stored and never printed.
 	access, generatedPassword, err := openAccess(ctx, life, config.AccessFlags, db)
 	if err != nil {
@@ -110,7 +115,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	a := &App{
 		lifecycle: life, listeners: listeners, config: config, translations: translations,
 		db: db, redis: redis, settings: settings, monitor: monitor, catalog: catalog, access: access, alerts: alerts,
-		cache: cache, publisher: publisher, watcher: watcher, generatedPassword: generatedPassword,
+		cache: cache, publisher: publisher, watcher: watcher, link: link, generatedPassword: generatedPassword,
 	}
 	a.routers = a.route()
 	if config.Demo {

@@ -5,6 +5,7 @@ type Config struct {
 	Demo bool `help:"Try Shelflife: sample products and traffic, a short TTL, and a button that plays a rogue caller."`
 
 	DatabaseFlags  `group:"Database"`
+	LinkFlag       `group:"Database"`
 	RedisFlags     `group:"Redis"`
 	HTTPFlags      `group:"Listeners"`
 	AccessFlags    `group:"Access"`

@@ -11,6 +11,7 @@ import (
 // where the servers are, so that the same environment does for both.
 type DoctorConfig struct {
 	DatabaseFlags `group:"Database"`
+	LinkFlag      `group:"Database"`
 	RedisFlags    `group:"Redis"`
 	WatchFlags    `group:"Watcher"`
 	RedisAdmins   []string `placeholder:"USER" help:"Redis users who are meant to be able to delete anything."`
@@ -20,7 +21,7 @@ type DoctorConfig struct {
 func (c DoctorConfig) Examine(ctx context.Context) (report doctor.Report, err error) {
 	config := doctor.Config{
 		Database: database.Config{URL: c.DB, DataDir: c.DataDir, MaxConns: max(c.DBConns, minDBConns)},
-		Prefix:   c.KeyPrefix, Watch: c.Watch, Admins: c.RedisAdmins,
+		Prefix:   c.KeyPrefix, Watch: c.Watch, Admins: c.RedisAdmins, LinkFile: c.Link,
 	}
 	if config.WatchPrefixes, err = c.WatchedPrefixes(); err != nil {
 		return nil, err

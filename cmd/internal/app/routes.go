@@ -16,6 +16,7 @@ import (
 	"github.com/shelflife/shelflife/web/console/cache"
 	"github.com/shelflife/shelflife/web/console/channels"
 	"github.com/shelflife/shelflife/web/console/incidents"
+	"github.com/shelflife/shelflife/web/console/link"
 	"github.com/shelflife/shelflife/web/console/overview"
 	"github.com/shelflife/shelflife/web/console/products"
 	"github.com/shelflife/shelflife/web/console/sales"
@@ -50,6 +51,7 @@ func (a *App) route() routers {
 		Now:          a.db.Now,
 		Zone:         func() *time.Location { return a.settings.Current().Location() },
 		Mode:         a.mode,
+		Linked:       a.link.owned,
 		URL:          a.ConsoleURL(),
 		LiveParts:    a.config.DBConns / 4,
 	})
@@ -79,7 +81,8 @@ func (a *App) mountAdminAPI(router *admin.Router, importer *sheet.Importer) {
 func (a *App) mountPricingPages(router *console.Router, importer *sheet.Importer) {
 	c := a.catalog
 	products.Pages{Products: c.products, Batches: c.batches, Publisher: a.publisher, Settings: a.settings, Look: a.cache.Look}.Mount(router)
-	batches.Pages{Batches: c.batches, Publisher: a.publisher, Settings: a.settings}.Mount(router)
+	batches.Pages{Batches: c.batches, Publisher: a.publisher, Settings: a.settings, Link: a.link.store}.Mount(router)
+	link.Pages{Link: a.link.store, Batches: c.batches}.Mount(router)
 	sales.Pages{Sales: c.sales, Products: c.products, Batches: c.batches}.Mount(router)
 	sheets.Mount(router, sheets.Pages{
 		Uploads: c.uploads, Importer: importer, Exporter: sheet.NewExporter(c.products, c.batches), Batches: c.batches,

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -8,10 +9,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
-	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/link"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
 	"github.com/shelflife/shelflife/internal/access"
@@ -39,6 +41,7 @@ func TestMakeStoredDatabases(t *testing.T) {
 		storeCatalogue(t, instance, &said)
 		storeAlerts(t, instance, site.Redis, &said)
 		storeSettings(instance, &said)
+		storeLink(t, instance, &said)
 		said.check(t, instance)
 
 		var dump string
@@ -104,8 +107,6 @@ func storeCatalogue(t *testing.T, instance *apptest.Instance, said *testimony) {
 	upload := uploadFile(t, editor, "供应商.csv", "\xbb\xf5\xba\xc5;\xc1\xe3\xca\xdb\xbc\xdb\r\nA;11,5\r\n").Want(http.StatusSeeOther).Header.Get("Location")
 	editor.PostForm(upload, url.Values{"encoding": {"gbk"}, "number_format": {"comma"}, "note": {"May's prices"}}).Want(http.StatusSeeOther)
 
-	testserver.Must(t, instance.Batches().SetLinked(t.Context(), batch.Linked{AttributeKeys: []string{"brand"}}))
-
 	// Past its ceiling a batch changes no more, not even for the failover below.
 	for id := int64(1); id <= 7; id++ {
 		awaitProgress(t, instance, id, "the ceiling", func(p publish.Progress) bool { return p.Done() && p.Now.After(p.Ceiling) })
@@ -165,4 +166,32 @@ func storeSettings(instance *apptest.Instance, said *testimony) {
 	form.Set("time_zone", "Asia/Shanghai")
 	said.staff(instance).PostForm("/settings", form).Want(http.StatusSeeOther)
 	said.Pages["/settings"] = []string{`value="97"`, `value="Asia/Shanghai"`}
+}
+
+// storeLink links a table that agrees with every product, and has one faulty row more.
+func storeLink(t *testing.T, instance *apptest.Instance, said *testimony) {
+	shop := testserver.MariaDBURL(t)
+	table := apptest.NewShopTable(t, shop, 6)
+	table.Exec("UPDATE goods SET price_fen = NULL, brand = NULL")
+	table.Exec("ALTER TABLE goods ADD price TEXT, ADD currency TEXT")
+	for id := int64(1); id <= 5; id++ {
+		p, err := instance.Products().Get(t.Context(), id)
+		testserver.Must(t, err)
+		table.Exec("UPDATE goods SET sku = ?, title = ?, price = ?, currency = ? WHERE id = ?", p.SKU, p.Name, p.PriceText(), string(p.Currency), id)
+	}
+	testserver.Must(t, os.WriteFile(table.LinkFile, fmt.Appendf(nil, `database = %q
+		read = "SELECT id, sku, title AS name, price, currency, brand AS 'attributes.brand' FROM goods"
+		edited_here = ["sku", "name", "price", "currency"]`, shop), 0o600))
+	l, err := link.Open(table.LinkFile)
+	testserver.Must(t, err)
+	defer l.Close()
+	ctx, stop := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { l.Run(ctx, instance.Link(), testserver.Logger(t)) })
+	awaitLink(t, instance, "the first comparison", hasCompared)
+	stop()
+	running.Wait()
+	// Paused, it is no incident that nothing runs it.
+	testserver.Must(t, instance.Link().Pause(t.Context(), "admin"))
+	said.Pages["/link"] = []string{"G-6", "attributes.brand"}
 }

@@ -21,7 +21,7 @@ const (
 	ceiling     = lease + ttl + jitter + localLag
 )
 
-// TestSoak keeps two instances busy with customers, edits and sales, while one
+// TestSoak keeps two instances busy with customers, edits, sales and a link, while one
 // thing after another breaks. It writes down all that anyone was told, and at
 // the end holds that against itself and against the database.
 func TestSoak(t *testing.T) {
@@ -31,6 +31,7 @@ func TestSoak(t *testing.T) {
 	workers := newWorkers(t.Context())
 	defer workers.stop()
 	s.shop.open(workers)
+	workers.every(300*time.Millisecond, s.renameRow)
 	workers.every(500*time.Millisecond, func() { usage.sample(s.survivor) })
 
 	rounds := 0
@@ -43,6 +44,7 @@ func TestSoak(t *testing.T) {
 			{"rogue deletes and a flush", s.playRogue},
 			{"a restart of Redis from older data", s.rollRedisBack},
 			{"kill -9 of the database", s.killDatabase},
+			{"a cut between the link and the shop's table", s.cutLink},
 			{"a restart of an instance", s.restartInstance},
 		} {
 			fault.inject()
@@ -56,6 +58,7 @@ func TestSoak(t *testing.T) {
 
 	recorded := &s.shop.history
 	s.checkEditsAreStored(recorded)
+	s.checkTableIsInStep()
 	verdict := recorded.check()
 	t.Logf("%d rounds; requests by status: %v", rounds, s.shop.statuses)
 	t.Logf("%d batches acknowledged; %v", len(recorded.acknowledged()), verdict)
@@ -76,14 +79,19 @@ type soak struct {
 	// The survivor is never restarted, so that a leak has time to show.
 	victim, survivor *instance
 	shop             *shop
+	table            *apptest.ShopTable
 }
 
 func startSoak(t *testing.T) *soak {
 	s := &soak{t: t, database: testserver.StartMariaDB(t, "--innodb-flush-log-at-trx-commit=1")}
-	site := apptest.ProductionOn(t, s.database.NewDatabase(t)).Seed(products)
-	flags := []string{"--ttl", ttl.String(), "--ttl-jitter", jitter.String(), "--local-lag", localLag.String(), "--lease", lease.String()}
+	site := apptest.ProductionOn(t, s.database.NewDatabase(t))
+	s.table = apptest.NewShopTable(t, s.database.NewDatabase(t), products)
+	flags := []string{"--ttl", ttl.String(), "--ttl-jitter", jitter.String(), "--local-lag", localLag.String(), "--lease", lease.String(), "--link", s.table.LinkFile}
 	// The victim starts first, and so holds the background jobs when it is killed.
 	s.redis, s.victim, s.survivor = site.Redis, startInstance(t, site, flags...), startInstance(t, site, flags...)
+	testserver.Eventually(t, "the link to create the products", func() bool {
+		return s.survivor.admin.Get(fmt.Sprint("/admin/v1/products/", products)).Status == http.StatusOK
+	})
 	s.shop = newShop(t, s.victim, s.survivor)
 	return s
 }
