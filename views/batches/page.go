@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/link"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/views/change"
@@ -20,6 +21,7 @@ type Page struct {
 	Shown []batch.Row
 	// GuardCounts are those of a draft.
 	GuardCounts batch.GuardCounts
+	WrittenBack link.Progress
 }
 
 // Tab is one view of a batch. All but the first of an applied batch list rows.
@@ -123,6 +125,8 @@ func (p Page) origin() string {
 		return change.BatchURL(p.UndoOf)
 	case p.Kind == batch.SaleChange || p.Kind == batch.SaleEnd:
 		return change.SaleURL(p.SaleID)
+	case p.Source == batch.FromLink:
+		return "/link"
 	case p.Source == batch.FromRule || p.Source == batch.FromGrid:
 		return "/products"
 	default:

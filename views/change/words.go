@@ -21,6 +21,7 @@ var sources = map[batch.Source]i18n.Text{
 	batch.FromRule: "Rule",
 	batch.FromFile: "File",
 	batch.FromAPI:  "API",
+	batch.FromLink: "Link",
 }
 
 // Label names a field, or lists several.

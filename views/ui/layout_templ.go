@@ -531,7 +531,7 @@ func sidebar(viewer *Viewer) templ.Component {
 				}
 			}
 			for _, item := range section.items {
-				if Can(ctx, item.role) {
+				if item.isFor(viewer) {
 					{
 						templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 						templ_7745c5c3_Buffer := templ.GetBuffer()

@@ -28,6 +28,7 @@ var menu = []menuSection{
 		{"Batches", "/batches", "layers", access.Viewer},
 		{"Sales", "/sales", "calendar-clock", access.Viewer},
 		{"Import", "/imports", "upload", access.Editor},
+		{"Link", linkPath, "table-2", access.Viewer},
 	}},
 	{heading: "Monitoring", items: []menuItem{
 		{"Cache", "/cache", "database", access.Viewer},
@@ -41,6 +42,13 @@ var menu = []menuSection{
 		{"API tokens", "/tokens", "key-round", access.Admin},
 		{"Audit log", "/audit", "scroll-text", access.Viewer},
 	}},
+}
+
+// linkPath is in the menu only while there is a link.
+const linkPath = "/link"
+
+func (item menuItem) isFor(viewer *Viewer) bool {
+	return viewer.Role.Includes(item.role) && (item.path != linkPath || viewer.Linked != nil)
 }
 
 func (item menuItem) holds(path string) bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
 )
@@ -29,6 +30,8 @@ type Viewer struct {
 	Alerts templ.Component
 	// Mode labels a demo or embedded installation; it is zero in production.
 	Mode i18n.Phrase
+	// Linked is what the shop's own table owns. It is nil if there is no link.
+	Linked *batch.Linked
 }
 
 type viewerKey struct{}

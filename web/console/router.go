@@ -14,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/views/static"
@@ -29,6 +30,8 @@ type Config struct {
 	Zone func() *time.Location
 	// Mode returns the label of a demo or embedded installation.
 	Mode func() i18n.Phrase
+	// Linked, if set, returns what the shop's own table owns, or nil if there is no link.
+	Linked func() *batch.Linked
 	// URL is where users reach the console. If it is https, so are the cookies.
 	URL string
 	// LiveParts is how many parts of open pages are refreshed at once. The rest

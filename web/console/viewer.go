@@ -38,6 +38,9 @@ func (r *Router) prepare(c echo.Context) {
 		Path:    request.URL.Path,
 		URL:     returnURL(c),
 	}
+	if r.config.Linked != nil {
+		viewer.Linked = r.config.Linked()
+	}
 	if r.Alerts != nil {
 		viewer.Alerts = templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 			return r.Alerts(ctx).Render(ctx, w)

@@ -30,9 +30,9 @@ export class Cells {
       this.#products.set(head.parentElement, { id: Number(id), version: Number(version), stored: { ...stored, currency } });
     }
     // An edit that has meanwhile become the stored value is none.
-    const settled = this.#editable.filter((cell) => this.#typed(cell) === cell.dataset.stored);
+    const settled = this.#valueCells.filter((cell) => this.#typed(cell) === cell.dataset.stored);
     edits.set(settled.map((cell) => [this.product(cell), this.column(cell).field, undefined]));
-    for (const cell of this.#editable) this.#show(cell);
+    for (const cell of this.#valueCells) this.#show(cell);
   }
 
   column(cell) {
@@ -44,15 +44,15 @@ export class Cells {
   }
 
   isEditable(cell) {
-    return "stored" in cell.dataset;
+    return "stored" in cell.dataset && !cell.hasAttribute("aria-readonly");
   }
 
   value(cell) {
     return cell.dataset.typed ?? cell.dataset.stored ?? cell.dataset.sku;
   }
 
-  get #editable() {
-    return this.rows.flat().filter((cell) => this.isEditable(cell));
+  get #valueCells() {
+    return this.rows.flat().filter((cell) => "stored" in cell.dataset);
   }
 
   #typed(cell) {
@@ -115,7 +115,7 @@ export class Cells {
   }
 
   #redraw() {
-    for (const cell of this.#editable.filter((cell) => this.#typed(cell) !== cell.dataset.typed)) {
+    for (const cell of this.#valueCells.filter((cell) => this.#typed(cell) !== cell.dataset.typed)) {
       cell.removeAttribute("aria-invalid");
       for (const note of cell.querySelectorAll("p")) note.remove();
       this.#show(cell);

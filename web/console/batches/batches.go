@@ -4,6 +4,7 @@ package batches
 
 import (
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/link"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/settings"
@@ -15,6 +16,8 @@ type Pages struct {
 	Batches   *batch.Store
 	Publisher *publish.Publisher
 	Settings  *settings.Store
+	// Link may be nil.
+	Link *link.Store
 }
 
 // Mount adds the pages to router.

@@ -48,6 +48,11 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 			return err
 		}
 	}
+	if p.Link != nil {
+		if page.WrittenBack, err = p.Link.WrittenBack(ctx, page.Batch); err != nil {
+			return err
+		}
+	}
 	if tab := page.Tab(); tab.Count > 0 {
 		if page.Shown, err = p.Batches.Rows(ctx, id, tab.Filter, page.Offset(), page.Size); err != nil {
 			return err
