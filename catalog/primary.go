@@ -3,11 +3,13 @@ package catalog
 import (
 	"context"
 	"database/sql"
+
+	"github.com/shelflife/shelflife/internal/database"
 )
 
 // FromPrimary returns a store whose look-ups by id and SKU, lists of ids and
-// creation counter refuse a read-only server, at the cost of a round trip each.
-// It is for what must have every commit: cache fills and checkout.
+// creation counter refuse a read-only server. It is for what must have every
+// commit: cache fills and checkout.
 func (s *Store) FromPrimary() *Store { return &Store{db: s.db, primaryOnly: true} }
 
 // query calls scan with the rows of a query, and closes them.
@@ -30,4 +32,21 @@ func (s *Store) query(ctx context.Context, query string, args []any, scan func(*
 		return err
 	}
 	return rows.Err()
+}
+
+// listings runs a query that ends in its WHERE clause. To save a fill a round
+// trip, the check for a primary goes into that clause: any row proves it. Only
+// an empty answer needs the check on its own.
+func (s *Store) listings(ctx context.Context, query string, args []any, expected int) (found []Listing, err error) {
+	scan := func(rows *sql.Rows) (err error) {
+		found, err = scanListings(rows, expected)
+		return err
+	}
+	if s.primaryOnly && !s.db.IsSQLite() {
+		if err := NewStore(s.db).query(ctx, query+" AND NOT "+database.ReadOnly, args, scan); err != nil || len(found) > 0 {
+			return found, err
+		}
+	}
+	err = s.query(ctx, query, args, scan)
+	return found, err
 }

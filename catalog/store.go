@@ -71,14 +71,11 @@ func lookUp[K cmp.Ordered](ctx context.Context, s *Store, column, placeholder st
 		}
 		list := strings.Repeat(","+placeholder, len(chunk))[1:]
 		query := selectWithin(ctx, s.db) + listingColumns + column + " IN (" + list + ")" //nolint:gosec // only constants and placeholders
-		err := s.query(ctx, query, args, func(rows *sql.Rows) error {
-			found, err := scanListings(rows, len(chunk))
-			listings = append(listings, found...)
-			return err
-		})
+		found, err := s.listings(ctx, query, args, len(chunk))
 		if err != nil {
 			return nil, fmt.Errorf("read products: %w", err)
 		}
+		listings = append(listings, found...)
 	}
 	return listings, nil
 }

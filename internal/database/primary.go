@@ -39,10 +39,13 @@ func (db *DB) CheckPrimary(ctx context.Context) error {
 	return conn.Close()
 }
 
-// checkWritable also reads innodb_read_only, which is what Aurora's readers set.
+// ReadOnly is a MySQL condition that holds on a server that takes no writes.
+// Aurora's readers set innodb_read_only.
+const ReadOnly = "(CONCAT(@@read_only) NOT IN ('0', 'OFF') OR @@innodb_read_only)"
+
 func checkWritable(ctx context.Context, conn *sql.Conn) error {
 	var readOnly bool
-	err := conn.QueryRowContext(ctx, "SELECT CONCAT(@@read_only) NOT IN ('0', 'OFF') OR @@innodb_read_only").Scan(&readOnly)
+	err := conn.QueryRowContext(ctx, "SELECT "+ReadOnly).Scan(&readOnly)
 	if readOnly {
 		return ErrReadOnly
 	}
