@@ -6,12 +6,16 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 TESTFLAGS ?=
 GO_TEST := go test -p 3 -parallel 6 -timeout 12m $(TESTFLAGS)
 
-# RACE=-race checks what is concurrent. The packages below are not, and the walks
-# spend their time in the browser: under the detector they would only be slower.
+# RACE=-race checks the packages whose goroutines share memory, the soak, and the
+# whole-program tests of that kind. The rest would only take five times as long.
 RACE ?=
-SEQUENTIAL := ./catalog ./catalog/sheet/... ./views/... ./cmd/sheetcli ./cmd/shelflife
-CONCURRENT = $(filter-out $(shell go list $(SEQUENTIAL)),$(shell go list ./...))
-WALKS = ^($(shell sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1/p' cmd/internal/e2e/*_walk_test.go | paste -sd'|' -))$$
+CONCURRENT := ./cmd/internal/soak ./catalog/publish ./cachesvc ./catalog/changelog ./monitor/incident ./monitor/watch \
+	./monitor/outage ./monitor/samples ./internal/embedredis ./internal/joblease ./internal/loop ./internal/redisconn ./internal/settings
+E2E := ./cmd/internal/e2e
+OTHERS = $(filter-out $(shell go list $(CONCURRENT) $(E2E)),$(shell go list ./...))
+TESTS_IN = $(shell cd $(E2E) && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/^\1$$/p' $(1:=_test.go) | paste -sd'|' -)
+CONCURRENT_E2E = $(call TESTS_IN,read_* changes once watcher*)
+WALKS = $(call TESTS_IN,*_walk)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-X main.release=$(VERSION) $(1)"
@@ -27,9 +31,10 @@ build:
 
 test:
 	@.ci/install-test-programs
-	@$(GO_TEST) $(RACE) -skip '$(WALKS)' $(CONCURRENT)
-	@$(GO_TEST) -parallel 3 -run '$(WALKS)' ./cmd/internal/e2e
-	@$(GO_TEST) $(SEQUENTIAL)
+	@$(GO_TEST) -skip '$(CONCURRENT_E2E)|$(WALKS)' $(E2E) $(OTHERS)
+	@$(GO_TEST) $(RACE) $(CONCURRENT)
+	@$(GO_TEST) $(RACE) -run '$(CONCURRENT_E2E)' $(E2E)
+	@$(GO_TEST) -parallel 3 -run '$(WALKS)' $(E2E)
 	@cd cmd/lab && $(GO_TEST) ./...
 
 lint:
