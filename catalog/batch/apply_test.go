@@ -239,16 +239,14 @@ func TestALongApplyShowsProgressAndHidesItsChanges(t *testing.T) {
 	s.submit(with(batch.Create), named(0, "A"), named(0, "B"))
 	draft := s.stage(ada, append(slices.Repeat([]batch.Item{price("A", "11")}, batch.ApplyChunk), price("B", "11"))...)
 
-	blocker := s.db.Begin()
-	defer blocker.Rollback()
-	testserver.Must(t, blocker.Model(&catalog.Product{ID: 2}).Update("weight", 1).Error)
+	unlock := testserver.LockProduct(t, s.db, 2)
 	s.apply(draft, batch.Options{Patience: 1})
 	testserver.Eventually(t, "the first chunk to be reported", func() bool {
 		return s.must(s.Get(t.Context(), draft.ID)).Progress == batch.ApplyChunk
 	})
 	s.wantProducts("A 10.00 v1", "B 10.00 v1")
 
-	blocker.Rollback()
+	unlock()
 	s.apply(draft, batch.Options{})
 	s.wantProducts("A 11.00 v2", "B 11.00 v2")
 }

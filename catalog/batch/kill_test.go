@@ -8,7 +8,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
@@ -88,14 +87,12 @@ func TestAnApplyGivenUpForDeadCannotCommit(t *testing.T) {
 	s.submit(with(batch.Create), named(0, "A"))
 	draft := s.stage(ada, price("A", "11"))
 
-	blocker := s.db.Begin()
-	defer blocker.Rollback()
-	testserver.Must(t, blocker.Model(&catalog.Product{ID: 1}).Update("weight", 1).Error)
+	unlock := testserver.LockProduct(t, s.db, 1)
 	if b := s.apply(draft, batch.Options{Patience: 1}); b.State != batch.Applying {
 		t.Fatalf("the batch is %s", b.State)
 	}
 	testserver.Must(t, s.Sweep(t.Context()))
-	blocker.Rollback()
+	unlock()
 	s.Close(t.Context())
 
 	s.wantProducts("A 10.00 v1")

@@ -11,6 +11,9 @@ const RoundEvery = roundEvery
 // SetRoundEvery changes how often Run looks for work. Call it before Run.
 func (p *Publisher) SetRoundEvery(d time.Duration) { p.roundEvery = d }
 
+// SetStepTimeout changes how long one step may take. Call it before Run.
+func (p *Publisher) SetStepTimeout(d time.Duration) { p.stepTimeout = d }
+
 // WithdrawTimes is Distrust, but returns only when the work is done.
 func (p *Publisher) WithdrawTimes(ctx context.Context, doubt Doubt) error {
 	return p.withdrawTimes(ctx, doubt)

@@ -68,7 +68,7 @@ type Publisher struct {
 	doubts   chan Doubt
 	doubted  loop.Signal
 
-	roundEvery time.Duration // which tests shorten
+	roundEvery, stepTimeout time.Duration // which tests change
 }
 
 // New returns a Publisher. Every instance calls its RunDoubts, and one at a time
@@ -87,7 +87,8 @@ func New(config Config) *Publisher {
 		doubts:   make(chan Doubt, 16),
 		doubted:  loop.NewSignal(),
 
-		roundEvery: roundEvery,
+		roundEvery:  roundEvery,
+		stepTimeout: stepTimeout,
 	}
 }
 

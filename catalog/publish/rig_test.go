@@ -131,6 +131,7 @@ func (r rig) start(t testing.TB) *instance {
 	}
 	in.Publisher = publish.New(config)
 	in.SetRoundEvery(50 * time.Millisecond)
+	in.SetStepTimeout(testserver.Patience)
 	in.batches.OnApplied(in.Promise)
 	in.background(in.RunDoubts)
 	return in

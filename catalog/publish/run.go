@@ -30,7 +30,7 @@ const (
 func (p *Publisher) Run(ctx context.Context) {
 	pace := rate.NewLimiter(0, 0)
 	recovering := rate.Sometimes{Interval: recoverEvery}
-	rounds := loop.Loop{Name: "publish", Every: p.roundEvery, Timeout: roundBudget + stepTimeout + time.Second, Wake: loop.NewSignal(), Log: p.log}
+	rounds := loop.Loop{Name: "publish", Every: p.roundEvery, Timeout: roundBudget + p.stepTimeout + time.Second, Wake: loop.NewSignal(), Log: p.log}
 	rounds.Run(ctx, func(ctx context.Context) error {
 		more, err := p.round(ctx, pace)
 		if more {
@@ -83,7 +83,7 @@ func (p *Publisher) due(ctx context.Context) (due []promise, err error) {
 }
 
 func (p *Publisher) step(ctx context.Context, g group, q *quota) (more bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	ctx, cancel := context.WithTimeout(ctx, p.stepTimeout)
 	defer cancel()
 	revisions := make(map[int64]int64, len(g))
 	for _, pr := range g {

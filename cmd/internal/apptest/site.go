@@ -41,7 +41,7 @@ type Site struct {
 // Embedded returns a site with SQLite and the embedded Redis, for one instance.
 func Embedded(t testing.TB) *Site {
 	t.Helper()
-	dir := t.TempDir()
+	dir := testserver.DataDir(t)
 	return &Site{t: t, Database: database.Config{DataDir: dir}, Flags: []string{
 		"--data-dir", dir, "--embedded-redis-addr", testserver.FreeAddr(t),
 	}}

@@ -75,16 +75,14 @@ func TestASlowBatchIsAcceptedAndFollowed(t *testing.T) {
 	t.Parallel()
 	shop := apptest.Production(t).Seed(2).Start()
 	erp := shop.Machine(access.Editor)
-	blocker := shop.DB().Begin()
-	defer blocker.Rollback()
-	testserver.Must(t, blocker.Exec("UPDATE shelflife_products SET weight = weight + 1 WHERE id = 2").Error)
+	unlock := testserver.LockProduct(t, shop.DB(), 2)
 
 	const reprice = `{"items": [{"id": 1, "price": "12.50"}, {"id": 2, "price": "12.50"}], "confirm": true}`
 	location := erp.PostJSON("/admin/v1/batches", reprice).
 		Want(http.StatusAccepted, `"state":"applying"`, `"progress":0`, `"visible_by":null`).Header.Get("Location")
 	erp.Get("/admin/v1/products/1").Want(http.StatusOK, `"version":1`)
 
-	testserver.Must(t, blocker.Rollback().Error)
+	unlock()
 	testserver.Eventually(t, "the batch to have its promise", func() bool {
 		return !apptest.Decode[answeredBatch](erp.Get(location).Want(http.StatusOK)).VisibleBy.IsZero()
 	})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -96,6 +97,8 @@ func loadDump(t *testing.T, config database.Config, file string) *database.DB {
 		testserver.Must(t, err)
 		address.RawQuery = "multiStatements=true"
 		config.URL = address.String()
+	} else {
+		testserver.Must(t, os.RemoveAll(filepath.Join(config.DataDir, database.SQLiteFile))) // a new site's is migrated
 	}
 	db, err := database.Open(t.Context(), config)
 	testserver.Must(t, err)

@@ -39,13 +39,11 @@ func TestAKillDuringALargeBatchLeavesAllOfItOrNone(t *testing.T) {
 	}
 
 	// A lock on the last product stops the apply when most of its writes are done.
-	lock := db.Begin()
-	defer lock.Rollback()
-	testserver.Must(t, lock.Model(&catalog.Product{ID: size}).Update("weight", 1).Error)
+	unlock := testserver.LockProduct(t, db, size)
 	go call(http.MethodPost, server.consoleURL+"/admin/v1/batches", erp.Header, reprice.request(false))
 	awaitBatch(firstChunk)
 	server.Kill()
-	lock.Rollback()
+	unlock()
 	wantRepriced(0)
 
 	// Ageing the batch's heartbeat spares the test the 15 s for which it is believed.

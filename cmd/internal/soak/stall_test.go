@@ -56,7 +56,7 @@ func TestBatchesGoOnWhenThePublisherStalls(t *testing.T) {
 				return db.Table("shelflife_job_leases").Where("name = 'publish' AND holder <> ''").Count(&leases).Error == nil && leases == 1
 			})
 			other := startInstance(t, site)
-			caught := trap.SilenceAfter("UPDATE `shelflife_promises`")
+			caught := trap.SilenceAfter("INSERT INTO `shelflife_promises`")
 			other.reprice(1, 7)
 			select {
 			case <-caught:
