@@ -32,25 +32,15 @@ func (l *Log) Backlog(ctx context.Context, after Cursor) (Backlog, error) {
 	return Backlog{Products: unread + later, Since: first.At}, err
 }
 
-// Unread returns how many of an applied batch's products lie after a cursor.
-func (l *Log) Unread(ctx context.Context, after Cursor, batchID int64) (int64, error) {
-	e, logged, err := l.entryOfBatch(ctx, batchID)
-	if err != nil {
-		return 0, err
-	}
-	if logged {
-		return l.unread(ctx, after, e)
-	}
-	var all int64
-	err = l.db.WithContext(ctx).Raw("SELECT changed + created FROM shelflife_batches WHERE id = ?", batchID).Scan(&all).Error
-	return all, err
+// IsPastSale reports whether a cursor is past all that the log has of a sale's products.
+func (l *Log) IsPastSale(ctx context.Context, at Cursor, saleID int64) (bool, error) {
+	var ahead int64
+	err := l.db.WithContext(ctx).Model(&entry{}).Where("position > ? AND sale_id = ? AND cause <> ?", at.done, saleID, BatchVisible).Count(&ahead).Error
+	return ahead == 0, err
 }
 
 func (l *Log) unread(ctx context.Context, after Cursor, e entry) (count int64, err error) {
-	switch {
-	case e.Position <= after.done:
-		return 0, nil
-	case e.Position > after.done+1 || after.key == 0:
+	if e.Position > after.done+1 || after.key == 0 {
 		return e.Products, nil
 	}
 	rows, _ := l.memberRows(ctx, e, after.key)

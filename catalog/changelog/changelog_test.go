@@ -146,17 +146,17 @@ func TestOnlyWhatStringWroteIsACursor(t *testing.T) {
 func TestBacklogCountsWhatIsLeftToRead(t *testing.T) {
 	eachShop(t, func(t *testing.T, s *shop) {
 		three := s.submit(ada, price("A", "11"), price("B", "11"), price("C", "11"))
-		s.planSale(price("A", "9"))
+		sale := s.planSale(price("A", "9"))
 		s.pass("starts_at")
 		testserver.Must(t, s.batches.MarkVisible(t.Context(), three.ID))
 		s.appendDue()
 		for left := int64(5); left >= 0; left-- {
 			backlog, err := s.log.Backlog(t.Context(), s.cursor)
 			testserver.Must(t, err)
-			unread, err := s.log.Unread(t.Context(), s.cursor, three.ID)
+			past, err := s.log.IsPastSale(t.Context(), s.cursor, sale.ID)
 			testserver.Must(t, err)
-			if backlog.Products != left || backlog.Since.IsZero() != (left == 0) || unread != max(left-2, 0) {
-				t.Fatalf("with %d left, the backlog is %+v and %d of the batch are unread", left, backlog, unread)
+			if backlog.Products != left || backlog.Since.IsZero() != (left == 0) || past != (left == 0) {
+				t.Fatalf("with %d left, the backlog is %+v and past the sale is %t", left, backlog, past)
 			}
 			s.read(1)
 		}

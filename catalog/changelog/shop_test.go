@@ -66,9 +66,9 @@ func (s *shop) apply(draft batch.Batch, err error) batch.Batch {
 	return applied
 }
 
-func (s *shop) undo(b batch.Batch) batch.Batch {
+func (s *shop) undo(b batch.Batch) {
 	s.t.Helper()
-	return s.apply(s.batches.StageUndo(s.t.Context(), ada, b.ID))
+	s.apply(s.batches.StageUndo(s.t.Context(), ada, b.ID))
 }
 
 // planSale plans a sale for tomorrow.

@@ -106,9 +106,9 @@ func (l layout) ownedNames(edited catalog.Fields) string {
 // selectList has the server write every value as its own clients show it, zeros
 // in front included, which the driver's parsing of numbers would not.
 func (l layout) selectList() string {
-	list := "source.id"
+	list := []string{"source.id"}
 	for _, c := range l.columns {
-		list += ", CONCAT(source.`" + strings.ReplaceAll(c.name, "`", "``") + "`)"
+		list = append(list, "CONCAT(source.`"+strings.ReplaceAll(c.name, "`", "``")+"`)")
 	}
-	return list
+	return strings.Join(list, ", ")
 }

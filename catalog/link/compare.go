@@ -24,10 +24,11 @@ const (
 
 // A comparison is one pass over every row and every product.
 type comparison struct {
-	began time.Time
 	// after is the id that the pass has reached, and rows how many it has read.
 	after, rows int64
-	reportedAt  time.Time
+	// took leaves out failed pages, or an outage would earn a rest of ten times its length.
+	took       time.Duration
+	reportedAt time.Time
 }
 
 // compare does one page of a comparison, if one is due.
@@ -36,14 +37,15 @@ func (r *run) compare(ctx context.Context, s state) error {
 		if asked := r.compareSoon.Swap(false); !asked && s.CompareRequests == r.compareRequests && time.Now().Before(r.restUntil) {
 			return nil
 		}
-		r.comparison, r.compareRequests = &comparison{began: time.Now()}, s.CompareRequests
+		r.comparison, r.compareRequests = &comparison{}, s.CompareRequests
 		r.comparing.Store(true)
 	}
 	if c := r.comparison; c.after < math.MaxInt64 {
+		began := time.Now()
 		if err := r.comparePage(ctx, c); err != nil {
 			return err
 		}
-		if c.after < math.MaxInt64 {
+		if c.took += time.Since(began); c.after < math.MaxInt64 {
 			r.nextPage.Send()
 			return nil
 		}
@@ -127,7 +129,7 @@ func (r *run) finishComparison(ctx context.Context) error {
 	if err := r.draftHeld(ctx); err != nil {
 		return err
 	}
-	r.comparison, r.restUntil = nil, time.Now().Add(r.restAfter(time.Since(c.began)))
+	r.comparison, r.restUntil = nil, time.Now().Add(r.restAfter(c.took))
 	r.comparing.Store(false)
 	return r.setState(ctx, map[string]any{"compared_at": r.db.Now(), "compared_rows": c.rows})
 }

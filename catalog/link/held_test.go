@@ -127,3 +127,31 @@ func TestADraftLeftByAKilledInstanceIsDiscarded(t *testing.T) {
 	testserver.Must(t, err)
 	s.want("its state", left.State, batch.Discarded)
 }
+
+func TestAnIDThatIsGivenToAnotherProductGetsNoOldPrice(t *testing.T) {
+	s := goodsShop(t, 3).link(readGoods + writePrice)
+	// After a restore, the shop's counter hands out the same ids again.
+	s.exec("UPDATE goods SET goods_sn = CONCAT('NEW', goods_id), title = 'Sofa', price_fen = IF(goods_id = 3, price_fen, 99900)")
+	s.startSale("9.00", 1)
+	s.writeBack()
+	s.settle()
+	s.wantPrices("1000 1000 1000", "99900 99900 1000")
+	s.wantColumn(s.db.Pool(), "SELECT sku FROM shelflife_products ORDER BY id", "G1 G2 NEW3") // the third was only renamed
+	s.wantNotes("1 suspect id_taken", "2 suspect id_taken")
+	s.wantQuiet()
+
+	s.applyDraft(s.onlyDraft().BatchID)
+	s.settle()
+	s.want("the second", []string{s.product(2).Name, s.product(2).PriceText()}, []string{"Sofa", "999.00"})
+	s.wantNotes()
+}
+
+func TestARowThatIsOffSaleIsNotPutOnSaleByItsDraft(t *testing.T) {
+	s := goodsShop(t, 1)
+	s.link(`edited_here = ["status"]
+		read = "SELECT goods_id AS id, goods_sn AS sku, title AS name, 0 AS price, currency, 'withdrawn' AS status FROM goods"`)
+	s.applyDraft(s.onlyDraft().BatchID)
+	s.settle()
+	s.wantWithdrawn("1")
+	s.wantNotes()
+}

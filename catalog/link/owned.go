@@ -32,7 +32,7 @@ func (r *run) planOwned(p *pair) {
 		p.ask(catalog.Blank(), r.source.fields, r.source.fields)
 	case p.isAnotherProduct():
 		p.ask(p.product.Values, r.source.fields, 0)
-		p.hold(catalog.EveryField(), problem.Conflict("id_taken", "The row with this id has another SKU and another name, so it may be another product."))
+		p.hold(catalog.EveryField(), errAnotherProduct())
 	default:
 		fields, always := r.source.fields&^r.edited, catalog.Fields(0)
 		if fields.Has(catalog.FieldCurrency) && !p.hasSameCurrency() {
@@ -43,9 +43,16 @@ func (r *run) planOwned(p *pair) {
 		p.hold(p.stored.Agreed.fields()&^r.edited, problem.Conflict("owner_changed", "This field was edited here until the link file changed, and the table has another value."))
 	}
 	ownsStatus := (r.source.fields &^ r.edited).Has(catalog.FieldStatus)
-	if p.withdrawnByLink && !ownsStatus && !p.isRefused() && !p.isAnotherProduct() {
+	if !ownsStatus && p.comesBack() {
 		p.change[catalog.FieldStatus] = string(catalog.OnSale)
 	}
+}
+
+// comesBack reports whether the product is withdrawn only because it had no row.
+// The link also withdraws one that it creates from a row which is off sale.
+func (p *pair) comesBack() bool {
+	return p.withdrawnByLink && !p.isRefused() && !p.isAnotherProduct() &&
+		p.row.text(catalog.FieldStatus, catalog.Blank()) != string(catalog.Withdrawn)
 }
 
 // ask sets the change to those of fields in which the row differs from current, and those of always.
@@ -90,13 +97,24 @@ func (p *pair) hold(fields catalog.Fields, cause *problem.Error) {
 }
 
 // isAnotherProduct spots an id that the table uses for something else. Linking the
-// two would give that row this product's price.
+// two would give that row this product's price. A linked row may be renamed, but if
+// its price is new too, the id may have been handed out again, as after a restore.
 func (p *pair) isAnotherProduct() bool {
-	return !p.stored.isLinked() && !p.hasSameSKU() && p.row.text(catalog.FieldName, p.product.Values) != p.product.Name
+	if p.hasSameSKU() || p.row.text(catalog.FieldName, p.product.Values) == p.product.Name {
+		return false
+	}
+	price, priceIsOurs := p.stored.Agreed[catalog.FieldPrice]
+	_, skuIsOurs := p.stored.Agreed[catalog.FieldSKU] // then it may differ because it was edited here
+	return !p.stored.isLinked() || priceIsOurs && !skuIsOurs && price != markOf(p.row.text(catalog.FieldPrice, p.product.Values))
+}
+
+func errAnotherProduct() *problem.Error {
+	return problem.Conflict("id_taken", "The row with this id has another SKU and another name, so it may be another product.")
 }
 
 func (p *pair) hasSameSKU() bool {
-	return catalog.SKUKey(p.row.raw(catalog.FieldSKU)) == catalog.SKUKey(p.product.SKU)
+	sku := p.row.raw(catalog.FieldSKU)
+	return sku == p.product.SKU || catalog.SKUKey(sku) == catalog.SKUKey(p.product.SKU)
 }
 
 func (p *pair) hasSameCurrency() bool {

@@ -121,7 +121,11 @@ func (r *run) start(ctx context.Context, s state) (err error) {
 		}
 		r.mark = watermark{{newest: newest}}
 	}
-	err = r.setState(ctx, map[string]any{"definition": r.definition(), "edited_here": r.edited, "written_back": r.update.fields, "read_error": ""})
+	every := r.Every
+	if r.source.stamp == noStamp { // only comparisons read the table
+		every = max(every, r.CompareEvery)
+	}
+	err = r.setState(ctx, map[string]any{"definition": r.definition(), "edited_here": r.edited, "written_back": r.update.fields, "every": every, "read_error": ""})
 	if err != nil {
 		return err
 	}

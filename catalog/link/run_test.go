@@ -13,17 +13,15 @@ import (
 )
 
 // start runs the link as an instance does, until the test ends.
-func (s *shop) start(l *Link) (stop func()) {
+func (s *shop) start(l *Link) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { s.changes.Run(ctx) })
 	running.Go(func() { l.Run(ctx, s.Store, testserver.Logger(s.t)) })
-	stop = func() {
+	s.t.Cleanup(func() {
 		cancel()
 		running.Wait()
-	}
-	s.t.Cleanup(stop)
-	return stop
+	})
 }
 
 func (s *shop) await(what string, condition func(Status) bool) {
@@ -97,4 +95,13 @@ func TestItsOwnWritesAreNeverTakenForOutsideOnes(t *testing.T) {
 	s.wantPrices("1040 1040 1040", "1040 1040 1040")
 	s.wantColumn(s.db.Pool(), "SELECT COUNT(*) FROM notes_ever", "0")
 	s.wantAudited("Wrote over", 0)
+}
+
+func TestARestBetweenComparisonsIsNotBeingBehind(t *testing.T) {
+	s := goodsShop(t, 1).link(strings.Replace(readGoods, ", changed_at", "", 1) + "compare_every = '10m'")
+	status := s.status()
+	status.At = status.At.Add(10 * time.Minute)
+	s.want("behind during the rest", status.Behind(), nil)
+	status.At = status.At.Add(2 * lateAfter)
+	s.want("behind after it", status.Behind(), "No instance is reading the shop's table.")
 }

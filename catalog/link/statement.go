@@ -63,13 +63,16 @@ func parseStatement(text string, edited catalog.Fields) (statement, error) {
 	switch err := errors.Join(faults...); {
 	case err != nil:
 		return s, err
-	case !slices.ContainsFunc(s.params, func(p param) bool { return p.field == 0 || p.field == catalog.FieldSKU }):
+	case !s.hasID() && !s.hasSKU():
 		return s, errors.New("it has neither :id nor :sku, so it cannot find a product's row")
 	case s.fields == 0:
 		return s, errors.New("it has no parameter for any field of edited_here")
 	}
 	return s, nil
 }
+
+func (s statement) hasID() bool  { return slices.Contains(s.params, fixedParams["id"]) }
+func (s statement) hasSKU() bool { return slices.Contains(s.params, fixedParams["sku"]) }
 
 func paramNamed(name string, edited catalog.Fields) (param, error) {
 	p, known := fixedParams[name]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/changelog"
+	"github.com/shelflife/shelflife/internal/problem"
 )
 
 // lateAfter is how long a read or a write may be overdue before the link is behind.
@@ -105,30 +105,35 @@ func (s *Store) countBacklog(ctx context.Context, status *Status, position strin
 
 // Failing returns the error of the shop's database, unless the link is paused.
 func (s Status) Failing() error {
-	if s.Failure == "" || s.PausedBy != "" {
+	if !s.isFailing() {
 		return nil
 	}
 	return errors.New(s.Failure)
 }
 
+func (s Status) isFailing() bool { return s.Failure != "" && s.PausedBy == "" }
+
 // Behind returns an error if a read or a write is overdue, and Failing does not say why.
 func (s Status) Behind() error {
 	switch {
-	case !s.Linked || s.Failing() != nil:
+	case !s.Linked || s.isFailing():
 	case s.Backlog > 0 && s.At.Sub(s.BacklogSince) > lateAfter:
-		return fmt.Errorf("products that wait to be written back: %d, of which the table has refused %d", s.Backlog, s.Notes[Unwritten])
+		return problem.Unavailable("link_behind", "Some products have waited over a minute to be written back.")
 	case s.PausedBy == "" && s.At.Sub(s.ReadAt) > s.Every+lateAfter:
-		return errors.New("no instance is reading the shop's table")
+		return problem.Unavailable("link_behind", "No instance is reading the shop's table.")
 	}
 	return nil
 }
 
 // Waiting returns an error while an outside write or a draft needs a person.
 func (s Status) Waiting() error {
-	if s.Notes[Outside]+len(s.Drafts) == 0 {
-		return nil
+	switch {
+	case s.Notes[Outside] > 0:
+		return problem.Conflict("link_waiting", "Someone else has changed values in the table that are edited here.")
+	case len(s.Drafts) > 0:
+		return problem.Conflict("link_waiting", "Changes from the table wait in a draft.")
 	}
-	return fmt.Errorf("products changed in the table by someone else: %d; drafts: %d", s.Notes[Outside], len(s.Drafts))
+	return nil
 }
 
 // Notes returns one page of the notes of some kinds, by id, and the products that they are about.
@@ -143,33 +148,4 @@ func (s *Store) Notes(ctx context.Context, kinds []Kind, offset, limit int) ([]N
 	}
 	products, err := s.products.ByIDs(ctx, ids)
 	return found, products, err
-}
-
-// Progress is how much of an applied batch the shop's table has.
-type Progress struct {
-	// Total counts the rows that change a field which is written back. Of those,
-	// the table has Refused some, and has no row for the Unlinked.
-	Total, Written, Refused, Unlinked int
-}
-
-// Done reports whether nothing more is on its way.
-func (p Progress) Done() bool { return p.Written+p.Unlinked == p.Total }
-
-// WrittenBack returns the progress of a batch. Its Total is zero if there is nothing to write.
-func (s *Store) WrittenBack(ctx context.Context, b batch.Batch) (progress Progress, err error) {
-	stored, err := s.state(ctx)
-	if err != nil || !b.State.Committed() || !b.Fields.Has(stored.WrittenBack) {
-		return progress, err
-	}
-	// A sale's start and end raise no version, so the queue must be clear too.
-	const linked = "l.presence IN ('present', 'missing')"
-	const written = linked + " AND l.version >= r.version AND (? OR l.due_at IS NULL)"
-	err = s.db.WithContext(ctx).Raw(`SELECT COUNT(*) AS total,
-			COUNT(CASE WHEN `+written+` THEN 1 END) AS written,
-			COUNT(CASE WHEN l.attempts > 0 AND NOT (`+written+`) THEN 1 END) AS refused,
-			COUNT(*) - COUNT(CASE WHEN `+linked+` THEN 1 END) AS unlinked
-		FROM shelflife_batch_rows r LEFT JOIN shelflife_link_records l ON l.product_id = r.product_id
-		WHERE r.batch_id = ? AND r.outcome = ? AND r.fields & ? <> 0`,
-		b.Kind == batch.Edit, b.Kind == batch.Edit, b.ID, batch.Changed, int64(stored.WrittenBack)).Scan(&progress).Error
-	return progress, err
 }

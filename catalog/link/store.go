@@ -30,7 +30,8 @@ type Store struct {
 
 // NewStore returns the link's state in db.
 func NewStore(db *database.DB, batches *batch.Store, changes *changelog.Log) *Store {
-	return &Store{db: db, products: catalog.NewStore(db), batches: batches, changes: changes}
+	// A replica could give a price from before the change that the log has named.
+	return &Store{db: db, products: catalog.NewStore(db).FromPrimary(), batches: batches, changes: changes}
 }
 
 // state is the link's one row. Its ID is zero if there is no link.

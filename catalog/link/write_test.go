@@ -3,7 +3,9 @@ package link
 import (
 	"errors"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
@@ -117,7 +119,7 @@ func TestOneBadRowHoldsUpNoOther(t *testing.T) {
 	status := s.status()
 	s.want("behind at once", status.Behind(), nil)
 	status.At = status.At.Add(2 * lateAfter)
-	s.want("behind later", status.Behind(), "products that wait to be written back: 3, of which the table has refused 3")
+	s.want("behind later", status.Behind(), "Some products have waited over a minute to be written back.")
 
 	testserver.Must(t, locker.Commit())
 	s.exec("ALTER TABLE goods DROP CONSTRAINT cheap", insertGoods(3, 3))
@@ -235,4 +237,42 @@ func TestEveryKindOfFieldIsWrittenAsAParameter(t *testing.T) {
 	s.wantNotes()
 	s.wantColumn(s.theirs, "SELECT CONCAT_WS('|', title, flash, floor IS NULL, JSON_EXTRACT(extra, '$.zz'), brand) FROM goods", strings.Join([]string{name, "1", "1", "1", "12:30?;"}, "|"))
 	s.wantQuiet()
+}
+
+func TestASKUThatAnotherRowHasTakenIsNotWrittenTo(t *testing.T) {
+	s := goodsShop(t, 2).link(readGoods + editPrice + "write = 'UPDATE goods SET price_fen = :price_minor WHERE goods_sn = :sku'")
+	s.exec("UPDATE goods SET goods_id = 3, price_fen = 5000 WHERE goods_id = 1")
+	s.setPrice("11.00", 1, 2)
+	s.writeBack()
+	s.wantPrices("1100 1100", "1100 5000")
+	s.wantNotes("1 unwritten row_not_found")
+	s.settle()
+	s.wantPrices("1100 1100 5000", "1100 5000")
+	s.wantNotes()
+}
+
+func TestProgressCountsOnlyWhatTheTableHas(t *testing.T) {
+	s := goodsShop(t, 2).link(readGoods + writePrice)
+	edit := s.setPrice("11.00", 1, 2)
+	s.settle()
+	s.exec("UPDATE goods SET price_fen = 1000 WHERE goods_id = 2")
+	s.settle()
+	s.wantProgress(edit, Progress{Total: 2, Written: 1, Outside: 1})
+
+	spec := ada
+	spec.StartsAt = new(s.db.Now().Add(time.Hour))
+	sale := s.submit(spec, catalog.Patch{catalog.FieldPrice: "9.00"}, 1)
+	s.settle()
+	// The sale starts while no instance runs the link.
+	for _, table := range []string{"shelflife_sales", "shelflife_offers"} {
+		testserver.Must(t, s.db.Exec("UPDATE "+table+" SET starts_at = ?", s.db.Now()).Error)
+	}
+	var appending sync.WaitGroup
+	appending.Go(func() { s.changes.RunAppender(t.Context()) })
+	t.Cleanup(appending.Wait)
+	s.await("the sale's start", func(status Status) bool { return status.Backlog == 1 })
+	s.wantProgress(sale, Progress{Total: 1})
+	s.writeBack()
+	s.wantPrices("1100 1100", "900 1000")
+	s.wantProgress(sale, Progress{Total: 1, Written: 1})
 }

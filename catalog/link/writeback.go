@@ -88,12 +88,15 @@ func (r *run) writeRows(ctx context.Context, ids []int64) error {
 
 // mismatch refuses to write to a row whose latest values have not been taken here.
 func (r *run) mismatch(p *pair) *problem.Error {
-	bySKU := slices.ContainsFunc(r.update.params, func(p param) bool { return p.field == catalog.FieldSKU })
 	switch {
+	case p.row == nil && !r.update.hasID(): // another row may have its SKU by now
+		return problem.Invalid("row_not_found", "The table has no row for it.")
 	case p.row == nil:
+	case p.isAnotherProduct():
+		return errAnotherProduct()
 	case r.update.fields.Is(catalog.Money) && !r.update.fields.Has(catalog.FieldCurrency) && !p.hasSameCurrency():
 		return problem.Conflict("currency_changed", "The row is in another currency than the product.")
-	case bySKU && !r.edited.Has(catalog.FieldSKU) && !p.hasSameSKU():
+	case r.update.hasSKU() && !r.edited.Has(catalog.FieldSKU) && !p.hasSameSKU():
 		return problem.Conflict("sku_mismatch", "The row has another SKU than the product.")
 	}
 	return nil

@@ -3,12 +3,17 @@ package database
 import (
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 )
 
-// foreignConns is enough for a poll, a comparison and a write at once.
-const foreignConns = 4
+const (
+	// foreignConns is enough for a poll, a comparison and a write at once.
+	foreignConns = 4
+	// foreignReplyTimeout ends a COMMIT that stalls, since the driver heeds no context there.
+	foreignReplyTimeout = 25 * time.Second
+)
 
 // OpenForeign returns a small pool on a MySQL database that is someone else's. It
 // does not connect yet. Times stay text, and sessions keep the server's time zone
@@ -20,6 +25,7 @@ func OpenForeign(rawURL, timeZone string) (*sql.DB, error) {
 		return nil, err
 	}
 	config.ParseTime = false
+	config.ReadTimeout = min(config.ReadTimeout, foreignReplyTimeout)
 	config.Params["innodb_lock_wait_timeout"], config.Params["lock_wait_timeout"] = "1", "1"
 	delete(config.Params, "time_zone")
 	if timeZone != "" {

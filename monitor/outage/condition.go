@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/incident"
 )
 
@@ -46,6 +47,10 @@ func (c *condition) record(at time.Time, err error, enough, last int) {
 func (c *condition) describe(err error) i18n.Phrase {
 	if errors.Is(err, context.DeadlineExceeded) && c.scope != incident.ScopeRedis {
 		return i18n.Say("The database gave no answer in time.")
+	}
+	// These two are no failures, and say what they are in staff's language.
+	if said, ok := errors.AsType[*problem.Error](err); ok && (c.scope == incident.ScopeLinkBehind || c.scope == incident.ScopeLinkWaiting) {
+		return said.Phrase
 	}
 	return i18n.Say("The error was: %s", err.Error())
 }

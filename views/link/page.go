@@ -5,6 +5,7 @@ package link
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shelflife/shelflife/catalog"
@@ -109,11 +110,14 @@ func (p Page) comparedNote(ctx context.Context) string {
 }
 
 func (p Page) ownedLabel(ctx context.Context) string {
-	label := change.Label(ctx, p.Owned.Fields)
-	for _, key := range p.Owned.AttributeKeys {
-		label += " · attributes." + key
+	var names []string
+	if p.Owned.Fields != 0 {
+		names = append(names, change.Label(ctx, p.Owned.Fields))
 	}
-	return label
+	for _, key := range p.Owned.AttributeKeys {
+		names = append(names, "attributes."+key)
+	}
+	return strings.Join(names, " · ")
 }
 
 // theirs returns one of a note's values as people read it.

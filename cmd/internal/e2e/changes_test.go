@@ -35,15 +35,15 @@ func readFeed(client *apptest.Client, query string) feedPage {
 	return apptest.Decode[feedPage](client.Get("/admin/v1/changes?" + query).Want(http.StatusOK))
 }
 
-func setPrice(erp *apptest.Client, id int64, price int) {
-	erp.PostJSON("/admin/v1/batches", fmt.Sprintf(`{"items": [{"id": %d, "price": "%d"}], "confirm": true}`, id, price)).Want(http.StatusCreated)
+func setFirstPrice(erp *apptest.Client, price int) {
+	erp.PostJSON("/admin/v1/batches", fmt.Sprintf(`{"items": [{"id": 1, "price": "%d"}], "confirm": true}`, price)).Want(http.StatusCreated)
 }
 
 func TestTheFeedDescribesAChangeAndRefusesBadRequests(t *testing.T) {
 	t.Parallel()
 	shop := apptest.Embedded(t).Seed(2).Start()
 	erp, follower := shop.Machine(access.Editor), shop.Machine(access.Viewer)
-	setPrice(erp, 1, 20)
+	setFirstPrice(erp, 20)
 	now := readFeed(follower, "after=now&wait=60s")
 	if page := readFeed(follower, "wait=10ms&after="+now.Next); len(now.Items) != 0 || len(page.Items) != 0 || page.Next == "" {
 		t.Fatalf("with no change the feed gives %+v and then %+v", now, page)
@@ -61,7 +61,7 @@ func TestTheFeedDescribesAChangeAndRefusesBadRequests(t *testing.T) {
 	}
 	follower.Get("/admin/v1/changes?cursor="+now.Next).Want(http.StatusUnprocessableEntity, "unknown_field")
 	elsewhere := apptest.Embedded(t).Seed(2).Start().Machine(access.Editor)
-	setPrice(elsewhere, 1, 20)
+	setFirstPrice(elsewhere, 20)
 	elsewhere.Get("/admin/v1/changes?wait=60s&after="+now.Next).Want(http.StatusConflict, "cursor_unknown")
 }
 
@@ -86,7 +86,7 @@ func TestWaitersAreBoundedAndAnsweredAtAChangeOrAShutdown(t *testing.T) {
 			(<-answers).Want(http.StatusOK, text)
 		}
 	}
-	wantAnswers(func() { setPrice(writer, 1, 20) }, `"price":"20.00"`)
+	wantAnswers(func() { setFirstPrice(writer, 20) }, `"price":"20.00"`)
 	wantAnswers(shop.Stop, `"items":[]`)
 }
 
@@ -119,7 +119,7 @@ func TestAWebhookAsksForEventsAndFindsTheirProductsInTheFeed(t *testing.T) {
 	t.Parallel()
 	shop := quickly(apptest.Embedded(t)).Seed(2).Start()
 	erp, receiver := shop.Machine(access.Editor), notifytest.StartHTTP(t, notify.Webhook)
-	setPrice(erp, 1, 20)
+	setFirstPrice(erp, 20)
 	b := shop.Browse(access.Admin, i18n.English)
 	b.Visit("/channels/new?kind=webhook")
 	b.Type("[name=name]", "ERP")
@@ -184,7 +184,7 @@ func BenchmarkEditToFeed(b *testing.B) {
 		// Steps of 37 ms spread the edits over the instance's polling cycle.
 		time.Sleep(time.Duration(20+len(delays)*37%100) * time.Millisecond)
 		price, sent := 1000+len(delays), time.Now()
-		setPrice(erp, 1, price)
+		setFirstPrice(erp, price)
 		following.Wait()
 		if len(page.Items) != 1 || page.Items[0].Price != fmt.Sprint(price, ".00") {
 			b.Fatalf("the feed gave %+v for the price %d", page, price)
