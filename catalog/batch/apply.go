@@ -35,11 +35,15 @@ type Options struct {
 
 	// unattended makes a refused batch Failed, not Draft, since nobody will preview it.
 	unattended bool
+	// approves is the Attempt whose request Actor approves.
+	approves int
 }
 
 // Apply carries out a draft, whole or not at all. Applying it again does
 // nothing, and returns it. Faulty or unconfirmed rows give a *Refusal, and the
 // batch stays a draft. Once begun, an apply goes on even if ctx ends.
+//
+// A draft that NeedsApproval is not carried out, but returned as AwaitingApproval.
 func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, error) {
 	var timeout <-chan time.Time
 	if options.Patience > 0 {
@@ -49,11 +53,13 @@ func (s *Store) Apply(ctx context.Context, id int64, options Options) (Batch, er
 	for get := s.Get; ; get = s.getApplying {
 		b, err := get(ctx, id)
 		switch {
-		case err != nil || b.State.Committed():
+		case err != nil || b.State.Committed() || b.State == AwaitingApproval && options.approves == 0:
 			return b, err
+		case b.State == Rejected:
+			return b, errRejected(b)
 		case b.State == Discarded:
 			return b, problem.Conflict("batch_discarded", "Batch %s was discarded, so it cannot be applied.", number(id))
-		case b.State.Pending():
+		case b.State.Pending() || b.State == AwaitingApproval:
 			if done, err = s.start(ctx, b, options); err != nil {
 				return b, err
 			}
@@ -97,8 +103,12 @@ func (s *Store) Submit(ctx context.Context, spec Spec, options Options, items ..
 	return s.ApplyOrDiscard(ctx, draft.ID, options)
 }
 
-// start begins the apply. The channel is nil if another caller got there first.
+// start begins the apply. The channel is nil if another caller got there first,
+// or the batch now awaits approval.
 func (s *Store) start(ctx context.Context, b Batch, options Options) (<-chan error, error) {
+	if held, err := s.holdForApproval(ctx, b, options); err != nil || held {
+		return nil, err
+	}
 	publishNow, err := s.Vet(ctx, b, options)
 	if err != nil {
 		return nil, err
@@ -107,9 +117,13 @@ func (s *Store) start(ctx context.Context, b Batch, options Options) (<-chan err
 	if appliedBy == b.Actor {
 		appliedBy = ""
 	}
-	started := inState(s.db.WithContext(ctx), b.ID, Draft, Failed).Where("attempt = ?", b.Attempt).Updates(map[string]any{
+	var approval Approval
+	if options.approves != 0 {
+		approval.DecidedBy, approval.DecidedAt = options.Actor, new(s.db.Now())
+	}
+	started := sameAttempt(s.db.WithContext(ctx), b).Updates(map[string]any{
 		"state": Applying, "attempt": b.Attempt + 1, "progress": 0, "failure": nil, "touched_at": s.db.Now(),
-		"applied_by": appliedBy, "publish_now": publishNow,
+		"applied_by": appliedBy, "publish_now": publishNow, "decided_by": approval.DecidedBy, "decided_at": approval.DecidedAt,
 	})
 	if started.Error != nil || started.RowsAffected == 0 {
 		return nil, started.Error

@@ -22,6 +22,9 @@ type Batch struct {
 	Actor     string
 	AppliedBy string
 	Note      string
+	// Maker is the user who made the token that is the author.
+	Maker string
+	Approval
 	// File is nil unless the batch was imported.
 	File *File `gorm:"serializer:json"`
 	// UndoOf is the batch that this one undoes, and UndoneBy the latest that undid it.
@@ -41,7 +44,7 @@ type Batch struct {
 	Counts
 	// Progress is how many of Counts.Rows an apply has been through.
 	Progress int
-	// Attempt counts applies, so that one which was declared failed cannot commit later.
+	// Attempt counts applies and requests for approval, so that an earlier one cannot commit later.
 	Attempt int
 	// Failure says why the State is Failed.
 	Failure *problem.Error `gorm:"serializer:json"`
@@ -98,6 +101,9 @@ const (
 	Visible   State = "visible"
 	Failed    State = "failed" // nothing was changed, and it may be applied again
 	Discarded State = "discarded"
+
+	AwaitingApproval State = "awaiting_approval" // nothing changes until a second person approves it
+	Rejected         State = "rejected"
 )
 
 // Pending reports whether the batch may yet be applied or discarded.

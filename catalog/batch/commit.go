@@ -141,6 +141,9 @@ func (c commit) record() error {
 			return err
 		}
 	}
+	if err := c.recordApproval(); err != nil {
+		return err
+	}
 	what := c.Title()
 	if c.Note != "" {
 		what = c.titleWithNote()

@@ -25,3 +25,6 @@ func (r PriceRule) Reprice(price catalog.Amount, currency catalog.Currency) (cat
 	}
 	return price, nil
 }
+
+// StopOverdue is the part of a round of Run that looks after requests for approval.
+func (s *Store) StopOverdue(ctx context.Context) error { return s.stopOverdue(ctx) }

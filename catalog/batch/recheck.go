@@ -15,15 +15,16 @@ import (
 
 // Recheck is Get for a preview. It first brings a draft up to date: a row whose
 // product has changed since is laid over that change, or becomes a conflict.
+// A conflict fails a batch that awaits approval.
 func (s *Store) Recheck(ctx context.Context, id int64) (Batch, error) {
 	b, err := s.Get(ctx, id)
-	if err != nil || !b.State.Pending() {
+	if err != nil || !b.State.Pending() && b.State != AwaitingApproval {
 		return b, err
 	}
 	if err := s.recheck(ctx, b); err != nil {
 		return b, err
 	}
-	return s.Get(ctx, id)
+	return s.stopIfOutdated(ctx, id)
 }
 
 var errStateChanged = errors.New("the batch has left the state in which it was read")

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -47,10 +48,12 @@ func (s *Store) startHeartbeat(ctx context.Context, b Batch, progress *atomic.In
 }
 
 // Run fails the batches of processes that died while staging or applying them,
-// until ctx ends. Every instance may run it.
+// and those that have awaited approval past their time, until ctx ends. Every instance may run it.
 func (s *Store) Run(ctx context.Context) {
 	recovery := loop.Loop{Name: "batch_recovery", Every: recoveryEvery, Timeout: recoveryTimeout, Log: s.log}
-	recovery.Run(ctx, func(ctx context.Context) error { return s.failStale(ctx, s.db.Now().Add(-staleAfter)) })
+	recovery.Run(ctx, func(ctx context.Context) error {
+		return errors.Join(s.failStale(ctx, s.db.Now().Add(-staleAfter)), s.stopOverdue(ctx))
+	})
 }
 
 // failStale gives up on batches with no heartbeat since cutoff. If their owner
@@ -77,6 +80,7 @@ func (s *Store) failStale(ctx context.Context, cutoff time.Time) error {
 }
 
 // Prune deletes the batches from before the given time that were never applied.
+// Those that await approval stay, and so do rejected ones, as a record.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	db := s.db.WithContext(ctx)
 	var ids []int64

@@ -68,6 +68,9 @@ func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 	if b.Period().OverAt(s.db.Now()) {
 		return checkPeriod(b.Period(), s.db.Now())
 	}
+	if options.approves != 0 && b.Faulty() > b.LeftOut {
+		return errConflictSinceRequest(b)
+	}
 	if b.Kind == SaleEnd {
 		return s.vetSaleEnd(ctx, b)
 	}

@@ -31,7 +31,7 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 	case old.Kind == SaleEnd:
 		draft, err = s.StageSaleEnd(ctx, spec, old.SaleID)
 	default:
-		if spec.Actor = old.Actor; old.Created > 0 {
+		if spec.Actor, spec.Maker = old.Actor, old.Maker; old.Created > 0 {
 			spec.Mode = Upsert
 		}
 		draft, err = s.Stage(ctx, spec, func(yield func(Item, error) bool) {

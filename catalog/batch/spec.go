@@ -27,6 +27,8 @@ type Spec struct {
 	// under this key, staging returns that batch. Request is what was asked, or a
 	// hash of it. The same key with another Request is refused.
 	Key, Request string
+	// Maker is the user who made the token, if Actor is one. They cannot approve the batch.
+	Maker string
 	// File is set by an import.
 	File *File
 	// OnlyFields, if not zero, are all that the author may change. A row that
@@ -102,7 +104,7 @@ const MaxNoteLength = 255
 // header checks the spec, and returns the batch that it begins.
 func (spec Spec) header(now time.Time) (Batch, error) {
 	b := Batch{
-		Kind: spec.kind, Source: spec.Source, State: Staging, Actor: spec.Actor, File: spec.File,
+		Kind: spec.kind, Source: spec.Source, State: Staging, Actor: spec.Actor, Maker: spec.Maker, File: spec.File,
 		UndoOf: spec.undoOf, SaleID: spec.saleID, CreatedAt: now, TouchedAt: now,
 	}
 	if spec.Key != "" {

@@ -40,7 +40,12 @@ const (
 	BatchVisible Cause = "batch.visible" // changes no product, so it is only an Event
 	SaleStarted  Cause = "sale.started"
 	SaleEnded    Cause = "sale.ended"
+
+	BatchAwaitingApproval Cause = "batch.awaiting_approval" // is only an Event, too
 )
+
+// ChangesProducts is false of the causes that are only events.
+func (c Cause) ChangesProducts() bool { return c != BatchVisible && c != BatchAwaitingApproval }
 
 // An entry is one row of the log, however many products it is about.
 type entry struct {
@@ -70,6 +75,11 @@ func AppendBatch(tx *gorm.DB, batchID, saleID int64, products int) error {
 		return err
 	}
 	return appendEntries(tx, entries)
+}
+
+// AppendApprovalRequest is AppendBatch for the transaction that makes a batch await approval.
+func AppendApprovalRequest(tx *gorm.DB, batchID, saleID int64, products int) error {
+	return appendEntries(tx, []entry{{Cause: BatchAwaitingApproval, BatchID: batchID, SaleID: saleID, Products: int64(products)}})
 }
 
 // appendEntries takes positions from a counter. Its row stays locked until tx

@@ -42,9 +42,15 @@ func (r *run) draft(ctx context.Context, kind Kind) error {
 	if err != nil {
 		return err
 	}
-	return r.write(ctx, func(tx *gorm.DB) error {
+	err = r.write(ctx, func(tx *gorm.DB) error {
 		return tx.Model(&Note{}).Where("kind = ? AND batch_id = 0 AND product_id <= ?", kind, ids[len(ids)-1]).Update("batch_id", draft.ID).Error
 	})
+	if err != nil {
+		return err
+	}
+	// The link asks, so that one person's approval is enough.
+	_, err = r.batches.RequestApproval(ctx, draft, batch.Options{Confirm: true, SkipErrors: true})
+	return err
 }
 
 // itemsOfNotes asks for the values that the notes hold.
@@ -80,7 +86,7 @@ func (s *Store) waitingDraftsOf(ctx context.Context, all notes) (waiting []int64
 }
 
 func (s *Store) waitingDrafts(ctx context.Context) *gorm.DB {
-	return s.db.WithContext(ctx).Model(&batch.Batch{}).Where("state IN ? AND source = ?", []batch.State{batch.Draft, batch.Failed}, batch.FromLink)
+	return s.db.WithContext(ctx).Model(&batch.Batch{}).Where("state IN ? AND source = ?", []batch.State{batch.Draft, batch.Failed, batch.AwaitingApproval}, batch.FromLink)
 }
 
 // discardUnwanted discards the link's drafts that no note is in: those that are
@@ -92,7 +98,11 @@ func (s *Store) discardUnwanted(ctx context.Context) error {
 		return err
 	}
 	for _, id := range ids {
-		if err := s.batches.Discard(ctx, id); err != nil && !problem.HasCode(err, "batch_not_draft") {
+		err := s.batches.Discard(ctx, id)
+		if problem.HasCode(err, "batch_not_draft") {
+			err = s.batches.Withdraw(ctx, id, actor)
+		}
+		if err != nil && !problem.HasCode(err, "batch_not_waiting") {
 			return err
 		}
 	}

@@ -86,7 +86,7 @@ func audited(tx, result *gorm.DB, who string, what i18n.Phrase) error {
 
 // CompareNow asks for a comparison, and for new drafts in place of those that were discarded.
 func (s *Store) CompareNow(ctx context.Context) error {
-	open := s.db.Model(&batch.Batch{}).Select("id").Where("state IN ?", []batch.State{batch.Draft, batch.Failed, batch.Applying})
+	open := s.db.Model(&batch.Batch{}).Select("id").Where("state IN ?", []batch.State{batch.Draft, batch.Failed, batch.AwaitingApproval, batch.Applying})
 	return s.db.Write(ctx, func(tx *gorm.DB) error {
 		if err := theLink(tx).Update("compare_requests", gorm.Expr("compare_requests + 1")).Error; err != nil {
 			return err

@@ -66,7 +66,7 @@ func (r *run) apply(ctx context.Context, pairs []*pair) error {
 	products, err := r.products.ByIDs(ctx, idsOf(changing))
 	for _, p := range changing {
 		p.product = products[p.id]
-		if next, err := p.change.Apply(p.product.Values); applied.Faulty() == 0 || err == nil && next == p.product.Values {
+		if next, err := p.change.Apply(p.product.Values); applied.State.Committed() && applied.Faulty() == 0 || err == nil && next == p.product.Values {
 			p.change = nil
 		}
 	}

@@ -38,6 +38,8 @@ type Loaded struct {
 	Bytes int64
 	// Batches are those applied, in order.
 	Batches []int64
+	// Waiting are those that await approval instead.
+	Waiting []int64
 	// Unconfirmed counts the rows that stop a dry run's batches for want of Options.Confirm.
 	Unconfirmed int
 	// OutdatedRows is the sum of the batches' batch.File.OutdatedRows.
@@ -115,7 +117,7 @@ func (im *Importer) loadPart(ctx context.Context, load Load, p part, loaded *Loa
 	if len(items) > 0 {
 		b, err = im.submit(ctx, load, items, p.rows, loaded)
 	}
-	if err == nil || b.State.Committed() {
+	if err == nil || b.State.Committed() || b.State == batch.AwaitingApproval {
 		loaded.add(b, len(p.rows)-len(items))
 		loaded.Line, loaded.Bytes = p.rows[len(p.rows)-1].Line, p.bytes
 	}
@@ -187,6 +189,9 @@ func (im *Importer) reportObjections(ctx context.Context, b batch.Batch, load Lo
 func (l *Loaded) add(b batch.Batch, unchanged int) {
 	if b.State.Committed() {
 		l.Batches = append(l.Batches, b.ID)
+	}
+	if b.State == batch.AwaitingApproval {
+		l.Waiting = append(l.Waiting, b.ID)
 	}
 	if b.File != nil {
 		l.OutdatedRows += b.File.OutdatedRows

@@ -122,8 +122,16 @@ func (r importRun) importBatch(ctx context.Context, content io.Reader) error {
 	if err != nil {
 		return withFlagHint(err)
 	}
+	if applied.State == batch.AwaitingApproval {
+		printWaiting(r.Out, applied.ID)
+		return nil
+	}
 	fmt.Fprintf(r.Out, "Applied as batch %d. Its page in the console says when customers will see it.\n", applied.ID)
 	return nil
+}
+
+func printWaiting(out io.Writer, id int64) {
+	fmt.Fprintf(out, "Batch %d awaits approval, and changes nothing until someone approves it in the console, at /batches/%[1]d.\n", id)
 }
 
 func (r importRun) askToApply(ctx context.Context) bool {

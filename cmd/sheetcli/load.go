@@ -53,12 +53,15 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 
 func (r importRun) reportLoad(ctx context.Context, loaded sheet.Loaded, err error) error {
 	switch count := len(loaded.Batches); {
-	case count == 0 && ctx.Err() == nil:
+	case count == 0 && ctx.Err() == nil && len(loaded.Waiting) == 0:
 		fmt.Fprintln(r.Out, "Nothing was changed.")
 	case count == 1:
 		fmt.Fprintf(r.Out, "Applied as batch %d.\n", loaded.Batches[0])
 	case count > 1:
 		fmt.Fprintf(r.Out, "Applied as %d batches, %d to %d.\n", count, loaded.Batches[0], loaded.Batches[count-1])
+	}
+	for _, id := range loaded.Waiting {
+		printWaiting(r.Out, id)
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:

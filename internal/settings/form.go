@@ -26,6 +26,7 @@ func (s Settings) Form() Form {
 		FieldPublishPolicy: string(s.PublishPolicy),
 		FieldGuardPercent:  strconv.Itoa(s.GuardPercent),
 		FieldStrictGuards:  strconv.FormatBool(s.StrictGuards),
+		FieldApproval:      string(s.Approval),
 		FieldTimeZone:      s.TimeZone,
 	}
 }
@@ -66,6 +67,7 @@ func (f Form) Parse(cache Cache) (Settings, error) {
 		PublishPolicy: PublishPolicy(text(FieldPublishPolicy)),
 		GuardPercent:  number(FieldGuardPercent),
 		StrictGuards:  text(FieldStrictGuards) == "true",
+		Approval:      Approval(text(FieldApproval)),
 		TimeZone:      text(FieldTimeZone),
 	}
 	if len(errs) > 0 {

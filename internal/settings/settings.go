@@ -24,6 +24,8 @@ type Settings struct {
 	// StrictGuards makes the advisory guards need confirmation in the API and the
 	// command too, as they always do in the console.
 	StrictGuards bool `json:"strict_guards"`
+	// Approval says which batches wait for a second person.
+	Approval Approval `json:"approval"`
 	// TimeZone is the shop's zone, by its IANA name.
 	TimeZone string `json:"time_zone"`
 
@@ -57,6 +59,7 @@ func Defaults() Settings {
 		PublishPace:   500,
 		PublishPolicy: PublishOnRequest,
 		GuardPercent:  50,
+		Approval:      ApprovalOff,
 		TimeZone:      "UTC",
 		location:      time.UTC,
 	}
@@ -112,6 +115,7 @@ func (s Settings) resolve() (Settings, error) {
 	return s, errors.Join(
 		checkRange(FieldPublishPace, s.PublishPace, 1, MaxPublishPace),
 		s.PublishPolicy.validate(),
+		s.Approval.validate(),
 		checkRange(FieldGuardPercent, s.GuardPercent, 1, MaxGuardPercent),
 		zoneErr,
 	)

@@ -66,6 +66,9 @@ func Open(ctx context.Context, db *database.DB, defaults Settings, cache Cache, 
 	if err := s.Sync(ctx); err != nil {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
+	if err := storeApprovalFlag(db.WithContext(ctx), defaults.Approval); err != nil {
+		return nil, fmt.Errorf("store --approval: %w", err)
+	}
 	return s, nil
 }
 
@@ -124,7 +127,12 @@ func (s *Store) Sync(ctx context.Context) error {
 // Read returns the saved settings, or else the defaults, for a command that
 // caches nothing.
 func Read(ctx context.Context, db *database.DB) (Settings, error) {
-	s, _, err := load(db.WithContext(ctx), Defaults())
+	defaults := Defaults()
+	var err error
+	if defaults.Approval, err = approvalFlag(db.WithContext(ctx)); err != nil {
+		return Settings{}, err
+	}
+	s, _, err := load(db.WithContext(ctx), defaults)
 	return s, err
 }
 

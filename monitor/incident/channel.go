@@ -25,7 +25,7 @@ type Channel struct {
 	Paused      bool
 	// Prefixes, if there are any, limit the channel to incidents about those keys.
 	Prefixes Prefixes
-	// Events are those that a webhook gets beside incidents. The Store keeps
+	// Events are those that it gets beside incidents. The Store keeps
 	// EventCursor, which is the cursor after the last that it was sent.
 	Events      Subscription
 	EventCursor string
@@ -89,8 +89,8 @@ func (c Channel) validate() error {
 		refuse("prefixes", "This must be text of at most 2,000 bytes.")
 	}
 	for name := range strings.FieldsSeq(string(c.Events)) {
-		if c.Target.Kind != notify.Webhook || !slices.Contains(EventTypes(), EventType(name)) {
-			refuse("events", "Only a webhook takes events, which are batch.applied, batch.visible, sale.started and sale.ended.")
+		if !EventType(name).GoesTo(c.Target.Kind) {
+			refuse("events", "Only a webhook takes batch.applied, batch.visible, sale.started and sale.ended. A chat or e-mail also takes batch.awaiting_approval.")
 			break
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/shelflife/shelflife/monitor/notify"
 )
 
-// EventType is a kind of change to the catalogue that a webhook can ask for.
+// EventType is a kind of change to the catalogue that a channel can ask for.
 type EventType string
 
 // The event types.
@@ -22,16 +22,30 @@ const (
 	BatchVisible EventType = "batch.visible"
 	SaleStarted  EventType = "sale.started"
 	SaleEnded    EventType = "sale.ended"
+
+	BatchAwaitingApproval EventType = "batch.awaiting_approval"
 )
 
 // EventTypes returns every EventType.
-func EventTypes() []EventType { return []EventType{BatchApplied, BatchVisible, SaleStarted, SaleEnded} }
+func EventTypes() []EventType {
+	return []EventType{BatchApplied, BatchVisible, SaleStarted, SaleEnded, BatchAwaitingApproval}
+}
+
+// GoesTo reports whether channels of a kind can ask for the event. Only a request
+// for approval is meant for people.
+func (t EventType) GoesTo(kind notify.Kind) bool {
+	if t == BatchAwaitingApproval {
+		return kind != notify.Alertmanager
+	}
+	return kind == notify.Webhook && slices.Contains(EventTypes(), t)
+}
 
 // Label says what has happened. It is empty for an unknown type.
 func (t EventType) Label() i18n.Text {
 	return map[EventType]i18n.Text{
 		BatchApplied: "A batch was applied", BatchVisible: "A batch reached all customers",
 		SaleStarted: "A sale started", SaleEnded: "A sale ended",
+		BatchAwaitingApproval: "A batch awaits approval",
 	}[t]
 }
 
@@ -50,6 +64,9 @@ type Event struct {
 	SaleID   int64     `json:"sale_id,omitempty"`
 	Products int64     `json:"products"`
 	At       time.Time `json:"at"`
+	// RequestedBy and Note are set for BatchAwaitingApproval.
+	RequestedBy string `json:"requested_by,omitempty"`
+	Note        string `json:"note,omitempty"`
 	// Cursor is where a receiver finds the event's products in the feed.
 	Cursor string `json:"cursor"`
 	// Next is the cursor after the event, and identifies it.
@@ -75,10 +92,17 @@ func (c Config) composeEvent(event Event, channel Channel) notify.Message {
 	if event.Type == SaleStarted || event.Type == SaleEnded {
 		path = fmt.Sprint("/sales/", event.SaleID)
 	}
+	lines := []notify.Line{{Text: p.Sprintf("Products: %d", event.Products)}}
+	if event.RequestedBy != "" {
+		lines = append(lines, notify.Line{Text: p.Sprintf("Asked for by: %s", event.RequestedBy)})
+	}
+	if event.Note != "" {
+		lines = append(lines, notify.Line{Text: event.Note})
+	}
 	return notify.Message{
 		ID:    fmt.Sprintf("msg_%x", identity[:16]),
 		Title: fmt.Sprintf("Shelflife %s: %s", c.Deployment, p.Sprintf(event.Type.Label())),
-		Lines: []notify.Line{{Text: p.Sprintf("Products: %d", event.Products)}},
+		Lines: lines,
 		Link:  c.link(path),
 		Event: string(event.Type),
 		Data:  data,

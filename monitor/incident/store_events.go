@@ -7,7 +7,7 @@ import (
 	"gorm.io/gorm"
 )
 
-// UseEvents lets webhook channels ask for the events of source. Call it before NewDesk.
+// UseEvents lets channels ask for the events of source. Call it before NewDesk.
 func (s *Store) UseEvents(source EventSource) { s.events = source }
 
 // firstCursor returns where a channel's events begin, if it asks for them now.

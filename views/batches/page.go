@@ -22,6 +22,8 @@ type Page struct {
 	// GuardCounts are those of a draft.
 	GuardCounts batch.GuardCounts
 	WrittenBack link.Progress
+	// NeedsApproval says that the draft, or else the batch's undo, would wait for a second person.
+	NeedsApproval bool
 }
 
 // Tab is one view of a batch. All but the first of an applied batch list rows.
@@ -40,8 +42,16 @@ const (
 	tabUnchanged  = "unchanged"
 )
 
+func (p Page) hasRows() bool {
+	return p.State.Pending() || p.State.Committed() || p.sentForApproval()
+}
+
+func (p Page) sentForApproval() bool {
+	return p.State == batch.AwaitingApproval || p.State == batch.Rejected
+}
+
 func (p Page) tabs() []Tab {
-	if !p.State.Pending() && !p.State.Committed() {
+	if !p.hasRows() {
 		return nil
 	}
 	tabs := []Tab{
@@ -50,7 +60,7 @@ func (p Page) tabs() []Tab {
 		{tabProblems, "Problems", batch.RowFilter{Outcomes: batch.Faulty()}, p.Faulty()},
 		{tabUnchanged, "Unchanged", batch.RowFilter{Outcomes: []batch.Outcome{batch.Unchanged, batch.Repeated}}, p.Unchanged + p.Repeated},
 	}
-	if p.State.Committed() {
+	if p.State.Committed() || p.sentForApproval() {
 		tabs[1].label, tabs[2].label = "Confirmed despite a warning", "Left out"
 	}
 	if p.UndoOf != 0 {
@@ -66,8 +76,11 @@ func (p Page) tabs() []Tab {
 // Tab returns the tab that the address names. A draft otherwise opens on its
 // problems or warnings.
 func (p Page) Tab() Tab {
-	tabs := p.tabs()
-	for _, name := range []string{p.Query.Get("tab"), tabVisibility, tabProblems, tabGuarded, tabChanges, tabUnchanged} {
+	tabs, asked := p.tabs(), p.Query.Get("tab")
+	if asked == "" && p.sentForApproval() {
+		asked = tabChanges // all that is approved
+	}
+	for _, name := range []string{asked, tabVisibility, tabProblems, tabGuarded, tabChanges, tabUnchanged} {
 		if i := slices.IndexFunc(tabs, func(tab Tab) bool { return tab.name == name }); i >= 0 {
 			return tabs[i]
 		}
@@ -93,6 +106,9 @@ func (p Page) startsTooSoon(ctx context.Context) bool {
 func (p Page) publishesNow(ctx context.Context, form ui.Form) bool {
 	if form.Values != nil {
 		return form.Values.Has("publish_now")
+	}
+	if p.State == batch.AwaitingApproval {
+		return p.PublishNow || p.startsTooSoon(ctx)
 	}
 	return p.Terms.Policy.ByDefault() || p.UndoOf != 0 || p.startsTooSoon(ctx) || (p.Kind == batch.SaleEnd && p.tooLate(ctx))
 }
@@ -145,6 +161,9 @@ var states = map[batch.State]struct {
 	batch.Visible:   {ui.Good, "Visible"},
 	batch.Failed:    {ui.Bad, "Failed"},
 	batch.Discarded: {ui.Neutral, "Discarded"},
+
+	batch.AwaitingApproval: {ui.Warn, "Awaiting approval"},
+	batch.Rejected:         {ui.Bad, "Rejected"},
 }
 
 // standings' sentences name the batch's latest undo.

@@ -39,7 +39,11 @@ func Author(ctx context.Context, b batch.Batch) string {
 	if b.UndoOf != 0 && b.Source == batch.FromForm {
 		how = ui.T(ctx, "Undo")
 	}
-	if b.AppliedBy != "" && b.State.Committed() {
+	switch {
+	case !b.State.Committed():
+	case b.DecidedBy != "":
+		how += " · " + ui.T(ctx, "approved by %s", b.DecidedBy)
+	case b.AppliedBy != "":
 		how += " · " + ui.T(ctx, "applied by %s", b.AppliedBy)
 	}
 	return b.Actor + " · " + how

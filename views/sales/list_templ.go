@@ -154,7 +154,7 @@ func List(list Listing) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Head{Title: ui.T(ctx, "Sales"), Lead: ui.T(ctx, "A timed sale switches prices on the second, and leaves the regular prices alone. Times are those of %s.", ui.ViewerOf(ctx).Zone.String())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Head{Title: ui.T(ctx, "Sales"), Lead: ui.T(ctx, "A timed sale switches prices on the second, and leaves the regular prices alone.")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -363,6 +363,13 @@ func shop(form ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = form.Select(ui.Field{Name: settings.FieldApproval, Label: ui.T(ctx, "Approval by a second person"), Hint: ui.T(ctx, "The batch waits until another editor or admin approves it. Undo and ending a sale never wait.")},
+				ui.Option{Value: string(settings.ApprovalOff), Label: ui.T(ctx, "Not needed")},
+				ui.Option{Value: string(settings.ApprovalGuarded), Label: ui.T(ctx, "For batches that trip a guard")},
+				ui.Option{Value: string(settings.ApprovalAll), Label: ui.T(ctx, "For every batch")}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = form.Input(ui.Field{Name: settings.FieldTimeZone, Label: ui.T(ctx, "Time zone"), Hint: ui.T(ctx, "For sales, and for every time that the console shows."), Attrs: templ.Attributes{"list": "zones", "autocomplete": "off"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -379,7 +386,7 @@ func shop(form ui.Form) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(zone).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/settings/page.templ`, Line: 100, Col: 25}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/settings/page.templ`, Line: 104, Col: 25}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 				if templ_7745c5c3_Err != nil {

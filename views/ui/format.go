@@ -31,15 +31,14 @@ func Percent(ctx context.Context, share float64) string {
 	return Decimal(ctx, 100*share, 1) + "%"
 }
 
-// Clock writes a time of day in the shop's zone, and names the zone. It adds
-// the date unless that is today.
+// Clock writes a time of day in the shop's zone. It adds the date unless that is today.
 func Clock(ctx context.Context, t time.Time) string {
 	viewer := ViewerOf(ctx)
 	t = t.In(viewer.Zone)
 	if t.Format(time.DateOnly) != viewer.Now.In(viewer.Zone).Format(time.DateOnly) {
 		return DateTime(ctx, t)
 	}
-	return t.Format(time.TimeOnly) + " " + ZoneName(t)
+	return t.Format(time.TimeOnly) + otherOffset(viewer, t)
 }
 
 // Deadline is Clock rounded up to the second, so that what it promises is true.
@@ -47,10 +46,28 @@ func Deadline(ctx context.Context, t time.Time) string {
 	return Clock(ctx, t.Add(time.Second-1).Truncate(time.Second))
 }
 
-// DateTime writes a date and time in the shop's zone, and names the zone.
+// DateTime writes a date and time in the shop's zone.
 func DateTime(ctx context.Context, t time.Time) string {
 	t = t.In(ViewerOf(ctx).Zone)
-	return t.Format(time.DateTime) + " " + ZoneName(t)
+	return t.Format(time.DateTime) + otherOffset(ViewerOf(ctx), t)
+}
+
+// otherOffset names t's offset only if daylight saving makes it differ from
+// today's, which the page's frame names.
+func otherOffset(viewer *Viewer, t time.Time) string {
+	if name := ZoneName(t); name != ZoneName(viewer.Now.In(viewer.Zone)) {
+		return " " + name
+	}
+	return ""
+}
+
+// zoneLabel names the shop's zone, as "Asia/Shanghai (UTC+8)".
+func zoneLabel(viewer *Viewer) string {
+	offset := ZoneName(viewer.Now.In(viewer.Zone))
+	if viewer.Zone.String() == offset {
+		return offset
+	}
+	return viewer.Zone.String() + " (" + offset + ")"
 }
 
 // ZoneName names t's zone by its offset, as "UTC+8": abbreviations such as CST

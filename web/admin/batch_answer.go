@@ -46,6 +46,7 @@ type batchJSON struct {
 	StartsAt   *instant       `json:"starts_at,omitempty"`
 	EndsAt     *instant       `json:"ends_at,omitempty"`
 	AppliedAt  *instant       `json:"applied_at,omitempty"`
+	Approval   *approvalJSON  `json:"approval,omitempty"`
 	Failure    *web.Fault     `json:"failure,omitempty"`
 	Errors     []rowFault     `json:"errors,omitempty"`
 	Warnings   []rowFault     `json:"warnings,omitempty"`
@@ -72,7 +73,7 @@ func summaryJSON(of batch.Batch, progress publish.Progress) batchJSON {
 	answer := batchJSON{
 		ID: of.ID, State: of.State, Total: of.Total(), Kind: of.Kind, Actor: of.Actor, Note: of.Note,
 		PublishNow: of.PublishNow, Counts: countsJSON(of.Counts), UndoOf: of.UndoOf, UndoneBy: of.UndoneBy, SaleID: of.SaleID,
-		AppliedBy: of.AppliedBy, Standing: of.Standing,
+		AppliedBy: of.AppliedBy, Standing: of.Standing, Approval: approvalOf(of),
 		StartsAt: (*instant)(of.StartsAt), EndsAt: (*instant)(of.EndsAt), AppliedAt: (*instant)(of.AppliedAt),
 	}
 	if of.File != nil {
@@ -116,9 +117,10 @@ func (b Batches) objections(ctx context.Context, id int64, filter batch.RowFilte
 
 type previewJSON struct {
 	batchJSON
-	DryRun     bool      `json:"dry_run"`
-	WouldApply bool      `json:"would_apply"`
-	Rows       []rowJSON `json:"rows"`
+	DryRun        bool      `json:"dry_run"`
+	WouldApply    bool      `json:"would_apply"`
+	NeedsApproval bool      `json:"needs_approval,omitempty"`
+	Rows          []rowJSON `json:"rows"`
 }
 
 func (b Batches) preview(ctx context.Context, draft batch.Batch, options batch.Options) (previewJSON, error) {
@@ -132,6 +134,9 @@ func (b Batches) preview(ctx context.Context, draft batch.Batch, options batch.O
 		return answer, err
 	}
 	answer.WouldApply = err == nil
+	if answer.NeedsApproval, err = b.Store.NeedsApproval(ctx, draft); err != nil {
+		return answer, err
+	}
 	changes, err := b.Store.Rows(ctx, draft.ID, batch.RowFilter{Outcomes: batch.Effective()}, 0, rowsPerAnswer)
 	answer.Rows = rowsJSON(changes)
 	return answer, err

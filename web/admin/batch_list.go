@@ -11,7 +11,9 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-var batchStates = []batch.State{batch.Staging, batch.Draft, batch.Applying, batch.Applied, batch.Visible, batch.Failed, batch.Discarded}
+var batchStates = []batch.State{
+	batch.Staging, batch.Draft, batch.AwaitingApproval, batch.Applying, batch.Applied, batch.Visible, batch.Failed, batch.Rejected, batch.Discarded,
+}
 
 func (b Batches) list(ctx context.Context, c echo.Context, page paging) error {
 	query := batch.Query{Before: page.after, Limit: page.limit + 1}

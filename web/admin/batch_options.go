@@ -63,6 +63,7 @@ func (o *batchOptions) readQuery(c echo.Context, own ...string) error {
 // it, tells a repeated request from another under the same Idempotency-Key.
 func (b Batches) spec(c echo.Context, options batchOptions, body []byte) (batch.Spec, error) {
 	spec := batch.Spec{Actor: actor(c), Source: batch.FromAPI, Note: options.Note, Currency: options.Currency, OnlyFields: callerOf(c).onlyFields}
+	spec.Maker = callerOf(c).maker
 	if options.Upsert {
 		spec.Mode = batch.Upsert
 	}

@@ -80,5 +80,5 @@ func (w waitRoutes) read(ctx context.Context, id int64) (batch.Batch, error) {
 }
 
 func atRest(state batch.State) bool {
-	return state == batch.Visible || state == batch.Failed || state == batch.Discarded
+	return state == batch.Visible || state == batch.Failed || state == batch.Rejected || state == batch.Discarded
 }

@@ -111,8 +111,13 @@ func (b Batches) conclude(c echo.Context, draft batch.Batch, options batchOption
 	if err != nil {
 		return refuse(c, err)
 	}
+	return b.answer(c, applied)
+}
+
+// answer sends a batch that has been applied, or is on its way to that.
+func (b Batches) answer(c echo.Context, applied batch.Batch) error {
 	c.Response().Header().Set("Location", Prefix+"/batches/"+strconv.FormatInt(applied.ID, 10))
-	answer, err := b.describe(ctx, applied)
+	answer, err := b.describe(c.Request().Context(), applied)
 	if err != nil {
 		return applied.FailedAfter(err)
 	}

@@ -12,12 +12,14 @@ const callerKey = "caller"
 // A caller is what routes need to know of the request's token.
 type caller struct {
 	actor string
+	// maker is the user who made the token.
+	maker string
 	// onlyFields, if not zero, are all that it may change.
 	onlyFields catalog.Fields
 }
 
 func setCaller(c echo.Context, token access.Token) (err error) {
-	who := caller{actor: token.Actor()}
+	who := caller{actor: token.Actor(), maker: token.CreatedBy}
 	if token.OnlyFields != "" {
 		who.onlyFields, err = catalog.ParseFields(token.OnlyFields)
 	}

@@ -63,6 +63,9 @@ func (r productRoutes) create(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if applied.State == batch.AwaitingApproval {
+		return r.batches.answer(c, applied)
+	}
 	created, err := r.batches.Store.Versions(ctx, draft.ID, 0, 1)
 	if err != nil {
 		return applied.FailedAfter(err)

@@ -43,6 +43,7 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Preview"}
         "201": {$ref: "#/components/responses/Product"}
+        "202": {$ref: "#/components/responses/Batch"}
         default: {$ref: "#/components/responses/Problem"}
   /admin/v1/products/{id}:
     get:
@@ -145,7 +146,7 @@ paths:
     get:
       operationId: getBatch
       summary: A batch, and how much of it customers get
-      description: With wait, it answers once the batch is visible, failed or discarded, or the time is up.
+      description: With wait, it answers once the batch is visible, failed, rejected or discarded, or the time is up.
       parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/Wait"}]
       responses:
         "200": {$ref: "#/components/responses/Batch"}
@@ -310,7 +311,7 @@ components:
         application/json:
           schema: {$ref: "#/components/schemas/Product"}
     Batch:
-      description: The batch. With 202 it is still being applied.
+      description: The batch. With 202 it is still being applied, or awaits approval in the console.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Batch"}
@@ -399,7 +400,7 @@ components:
         currency: {type: string, description: For new products that name none.}
         starts_at: {$ref: "#/components/schemas/SaleTime"}
         ends_at: {$ref: "#/components/schemas/SaleTime"}
-    BatchState: {type: string, enum: [staging, draft, applying, applied, visible, failed, discarded]}
+    BatchState: {type: string, enum: [staging, draft, awaiting_approval, applying, applied, visible, failed, rejected, discarded]}
     Batch:
       type: object
       required: [id, state, total, visible, visible_by, kind, actor, note, publish_now, counts]
@@ -412,6 +413,16 @@ components:
         kind: {type: string, enum: [edit, sale, sale_change, sale_end]}
         actor: {type: string, description: The author.}
         applied_by: {type: string, description: "Who applied the batch, if not its author."}
+        approval:
+          type: object
+          description: The latest request for a second person, if there was one.
+          required: [requested_by, requested_at]
+          properties:
+            requested_by: {type: string}
+            requested_at: {$ref: "#/components/schemas/Time"}
+            decided_by: {type: string, description: Who approved or rejected it.}
+            decided_at: {$ref: "#/components/schemas/Time"}
+            reason: {type: string, description: Why it was rejected.}
         note: {type: string}
         publish_now: {type: boolean, description: "It was asked for, with the batch or later."}
         counts:
@@ -439,6 +450,7 @@ components:
         <<: *batch
         dry_run: {type: boolean}
         would_apply: {type: boolean}
+        needs_approval: {type: boolean, description: It would wait for a second person first.}
         rows: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Row"}}
     Row:
       type: object
@@ -514,7 +526,7 @@ components:
       description: What a webhook channel is sent for an event that it asks for, signed as Standard Webhooks says.
       required: [type, timestamp, title, text, data]
       properties:
-        type: {type: string, enum: [batch.applied, batch.visible, sale.started, sale.ended]}
+        type: {type: string, enum: [batch.applied, batch.visible, sale.started, sale.ended, batch.awaiting_approval]}
         timestamp: {$ref: "#/components/schemas/Time"}
         title: {type: string}
         text: {type: string}
@@ -528,6 +540,8 @@ components:
             sale_id: {$ref: "#/components/schemas/ID"}
             products: {type: integer}
             at: {$ref: "#/components/schemas/Time"}
+            requested_by: {type: string, description: For batch.awaiting_approval.}
+            note: {type: string, description: For batch.awaiting_approval.}
             cursor: {type: string, description: "From here, GET /admin/v1/changes gives the event's products first."}
     CacheEntry:
       type: object

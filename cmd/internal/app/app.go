@@ -79,7 +79,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	monitor := startMonitoring(life, config.RetentionFlags, db)
 	alerts, err := startAlerting(ctx, life, config, alertingDeps{
 		db: db, leases: leases, redis: redis, settings: settings, registry: monitor.metrics.Registry,
-		translations: translations, consoleURL: listeners.ConsoleURL(), events: changeEvents{catalog.changes},
+		translations: translations, consoleURL: listeners.ConsoleURL(), events: changeEvents{catalog.changes, catalog.batches},
 	})
 	if err != nil {
 		return nil, err

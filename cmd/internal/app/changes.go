@@ -3,8 +3,10 @@ package app
 import (
 	"context"
 
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/changelog"
 	"github.com/shelflife/shelflife/internal/joblease"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/incident"
 )
 
@@ -17,7 +19,10 @@ func startChangeLog(life *lifecycle, leases *joblease.Leases, changes *changelog
 }
 
 // changeEvents is the change log as a source of events for channels.
-type changeEvents struct{ log *changelog.Log }
+type changeEvents struct {
+	log     *changelog.Log
+	batches *batch.Store
+}
 
 func (c changeEvents) Head(ctx context.Context) (string, error) {
 	head, err := c.log.Head(ctx)
@@ -35,6 +40,13 @@ func (c changeEvents) After(ctx context.Context, text string, limit int) ([]inci
 		events[i] = incident.Event{
 			Type: incident.EventType(e.Cause), BatchID: e.BatchID, SaleID: e.SaleID, Products: e.Products, At: e.At,
 			Cursor: e.From.String(), Next: e.Next.String(),
+		}
+		if e.Cause == changelog.BatchAwaitingApproval {
+			b, err := c.batches.Get(ctx, e.BatchID)
+			if err != nil && !problem.HasCode(err, "batch_not_found") { // a withdrawn one is deleted in time
+				return nil, err
+			}
+			events[i].RequestedBy, events[i].Note = b.RequestedBy, b.Note
 		}
 	}
 	return events, err

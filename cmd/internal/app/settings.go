@@ -23,6 +23,7 @@ type SettingsFlags struct {
 	PublishPolicy string         `default:"on-request" help:"When edits are published at once: on-request, default or never."`
 	GuardPercent  int            `default:"50" help:"The largest price change that needs no confirmation."`
 	StrictGuards  bool           `help:"Make the API and the import command ask for confirmation of a sale above the regular price, in the past or of a withdrawn product, instead of only warning."`
+	Approval      string         `default:"off" help:"Which batches wait until a second person approves them: off, guarded (those that trip a guard) or all."`
 	TimeZone      string         `default:"UTC" help:"The shop's time zone, such as Asia/Shanghai."`
 
 	DriftSample int `default:"50" group:"Watcher" help:"How many entries a second are checked against the database, in one query. 0 switches the drift audit off."`
@@ -48,6 +49,7 @@ func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
 	s.MissingTTL, s.LocalLag, s.RefreshAhead = f.MissingTTL, f.LocalLag, f.RefreshAhead
 	s.PublishPace, s.PublishPolicy = f.PublishPace, settings.PublishPolicy(f.PublishPolicy)
 	s.GuardPercent, s.StrictGuards, s.TimeZone = f.GuardPercent, f.StrictGuards, f.TimeZone
+	s.Approval = settings.Approval(f.Approval)
 
 	var refusals []error
 	for _, refusal := range problem.All(s.Validate(detail.Settings())) {

@@ -231,7 +231,7 @@ func TestASaleIsPlannedOnTheShopsClocks(t *testing.T) {
 	if got := w.stored(1).Offers[0].StartsAt.UTC().Format("01-02 15:04"); got != "06-17 16:00" {
 		t.Errorf("midnight in Shanghai is stored as %s UTC", got)
 	}
-	w.editor.Get(sale).Want(http.StatusOK, year+"-06-18 00:00:00 UTC+8")
+	w.editor.Get(sale).Want(http.StatusOK, year+"-06-18 00:00:00", "Times are in Asia/Shanghai (UTC+8).")
 	w.editor.Get(w.post("/products/rule", rule+"1,2&starts_at="+year+"-07-01T00:00")).Want(http.StatusOK, "the two would overlap")
 	w.editor.Get(sale+"/row?sku=NONE").Want(http.StatusNotFound, "No product has the SKU", `value="NONE"`)
 

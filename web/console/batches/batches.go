@@ -29,4 +29,7 @@ func (p Pages) Mount(router *console.Router) {
 	router.Post(access.Editor, "/batches/:id/restage", p.restage)
 	router.Post(access.Editor, "/batches/:id/discard", p.discard)
 	router.Post(access.Editor, "/batches/:id/undo", p.undo)
+	router.Post(access.Editor, "/batches/:id/approve", p.approve)
+	router.Post(access.Editor, "/batches/:id/reject", p.reject)
+	router.Post(access.Editor, "/batches/:id/withdraw", p.withdraw)
 }

@@ -43,7 +43,10 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 	if page.Terms, err = edit.Terms(ctx, p.Settings, p.Publisher); err != nil {
 		return err
 	}
-	if page.Guarded > 0 && page.State.Pending() {
+	if page.NeedsApproval, err = p.needsApproval(ctx, page.Batch); err != nil {
+		return err
+	}
+	if page.Guarded > 0 && !page.State.Committed() {
 		if page.GuardCounts, err = p.Batches.CountGuards(ctx, id); err != nil {
 			return err
 		}

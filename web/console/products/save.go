@@ -34,6 +34,9 @@ func (p Pages) create(c echo.Context) error {
 	if err != nil {
 		return p.refuse(c, view.Product{}, err)
 	}
+	if done.State == batch.AwaitingApproval {
+		return console.Redirect(c, change.BatchURL(done.ID))
+	}
 	created, err := p.Batches.Versions(ctx, done.ID, 0, 1)
 	if err != nil {
 		return done.FailedAfter(err)
@@ -64,7 +67,10 @@ func (p Pages) save(c echo.Context) error {
 		return console.Done(c, change.ProductURL(product.ID), i18n.Say("There was nothing to save: the product already has these values."))
 	}
 	if err == nil {
-		_, err = p.Batches.ApplyOrDiscard(ctx, draft.ID, formOptions(c))
+		draft, err = p.Batches.ApplyOrDiscard(ctx, draft.ID, formOptions(c))
+	}
+	if err == nil && draft.State == batch.AwaitingApproval {
+		return console.Redirect(c, change.BatchURL(draft.ID))
 	}
 	if err == nil {
 		return console.Done(c, change.ProductURL(product.ID), i18n.Say("The product has been saved."))

@@ -58,6 +58,9 @@ func (p Pages) showTrade(c echo.Context) error {
 
 func (p Pages) save(c echo.Context) error {
 	ctx, values := c.Request().Context(), c.Request().Form
+	if !values.Has(settings.FieldApproval) { // the first release's page has none, and must not switch it off
+		values.Set(settings.FieldApproval, string(p.Settings.Current().Approval))
+	}
 	next, refusal := p.Settings.Parse(typed(values))
 	if refusal == nil {
 		revision, _ := strconv.ParseInt(values.Get(view.RevisionField), 10, 64) // a mangled one is a stale one
