@@ -25,6 +25,7 @@ const (
 	FieldFlashSale
 	FieldAttributes
 	FieldStatus
+	FieldCost
 
 	// AllFields is the first eleven fields, which a stored digest covers. It
 	// never grows: EveryField does.

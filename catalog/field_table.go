@@ -25,6 +25,7 @@ const (
 	ForGrid                      // the grid has a column for it
 	ForRules                     // a rule can give it one value
 	ForSales                     // a timed sale can set it
+	Private                      // customers and viewers never get it: see WithHidden
 )
 
 // fieldTable describes each field, in the order of their bits. A new field
@@ -42,6 +43,7 @@ var fieldTable = [...]fieldSpec{
 	{"flash_sale", "Flash sale", Switch | ForGrid | ForRules | ForSales, switchAt(func(v *Values) *bool { return &v.FlashSale })},
 	{"attributes", "Attributes", Object | Long | Clearable, textAt(func(v *Values) *string { return &v.Attributes }, parseAttributes)},
 	{"status", "Status", ForGrid | ForRules, textAt(func(v *Values) *Status { return &v.Status }, parseStatus)},
+	{"cost", "Cost", Money | Clearable | Private, amountAt(func(v *Values) *Amount { return &v.Cost })},
 }
 
 // A set of fields is stored in a signed SMALLINT, so a sixteenth does not compile.

@@ -11,7 +11,7 @@ import (
 func TestEachFieldReadsAndWritesItsOwnMember(t *testing.T) {
 	full := catalog.Values{
 		SKU: "A", Name: "B", Description: "C", Price: 1, Currency: "USD", FloorPrice: 2, CampaignTag: "D",
-		Weight: 3, FlashSale: true, Attributes: `{"e":4}`, Status: catalog.Withdrawn,
+		Weight: 3, FlashSale: true, Attributes: `{"e":4}`, Status: catalog.Withdrawn, Cost: 5,
 	}
 	members := reflect.VisibleFields(reflect.TypeFor[catalog.Values]())
 	patch := catalog.Patch{}

@@ -34,6 +34,8 @@ type Values struct {
 	// Attributes is the shop's own JSON object, compacted.
 	Attributes string
 	Status     Status
+	// Cost is what the shop pays for the product. Zero means none.
+	Cost Amount
 }
 
 // Status says whether customers can get a product.
@@ -52,3 +54,12 @@ func Blank() Values {
 
 // PriceText returns the price as a plain decimal.
 func (v Values) PriceText() string { return v.Currency.Format(v.Price) }
+
+// Margin returns the percentage of the price that is left after the cost, for
+// display. It is not ok unless there are both.
+func (v Values) Margin() (percent float64, ok bool) {
+	if v.Cost == 0 || v.Price == 0 {
+		return 0, false
+	}
+	return float64(v.Price-v.Cost) / float64(v.Price) * 100, true
+}

@@ -17,6 +17,15 @@ const CodeNotEmpty = "catalog_not_empty"
 // Seed adds sample products with ids 1 to count to an empty catalogue, all or
 // none. If progress is not nil, it is told how many have been added so far.
 func (s *Store) Seed(ctx context.Context, count int, progress func(done int)) error {
+	return s.seed(ctx, count, Sample, progress)
+}
+
+// SeedDemo is Seed with a cost for most of the products.
+func (s *Store) SeedDemo(ctx context.Context, count int) error {
+	return s.seed(ctx, count, demoSample, nil)
+}
+
+func (s *Store) seed(ctx context.Context, count int, sample func(id int64) Values, progress func(done int)) error {
 	type created struct {
 		Product
 		Creation int64
@@ -38,7 +47,7 @@ func (s *Store) Seed(ctx context.Context, count int, progress func(done int)) er
 			chunk := make([]created, min(keysPerQuery, count-done))
 			for i := range chunk {
 				done++
-				chunk[i] = created{Product{ID: int64(done), Values: Sample(int64(done)), Version: 1, CreatedAt: now, UpdatedAt: now}, creation}
+				chunk[i] = created{Product{ID: int64(done), Values: sample(int64(done)), Version: 1, CreatedAt: now, UpdatedAt: now}, creation}
 			}
 			if err := tx.Table("shelflife_products").Create(chunk).Error; err != nil {
 				return err
@@ -76,6 +85,17 @@ func Sample(id int64) Values {
 			series, strings.ToLower(material), colour, size, strings.ToLower(sku)),
 		Status: OnSale,
 	}
+}
+
+// demoSample gives margins of 35 to 65 percent, so that a deep discount takes some
+// prices under cost. One product in 47 has no cost, as in a real shop.
+func demoSample(id int64) Values {
+	values := Sample(id)
+	if id%47 != 0 {
+		percent := Amount(35 + id*7%31)
+		values.Cost = values.Price * percent / 1000 * 10
+	}
+	return values
 }
 
 const (

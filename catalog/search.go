@@ -23,6 +23,8 @@ type Filter struct {
 	Status      Status
 	CampaignTag string
 	FlashSale   *bool
+	// BatchID, if not zero, picks the products that this batch changes or creates.
+	BatchID int64
 }
 
 // Count returns exactly how many products match.
@@ -134,6 +136,9 @@ func (s *Store) matchingBy(ctx context.Context, filter Filter, ways ...clause.Ex
 	}
 	if filter.FlashSale != nil {
 		tx = tx.Where("flash_sale = ?", *filter.FlashSale)
+	}
+	if filter.BatchID != 0 {
+		tx = tx.Where("id IN (SELECT product_id FROM shelflife_batch_rows WHERE batch_id = ? AND outcome IN ('changed', 'created'))", filter.BatchID)
 	}
 	return tx
 }

@@ -77,6 +77,11 @@ func lookUp[K cmp.Ordered](ctx context.Context, s *Store, column, placeholder st
 		}
 		listings = append(listings, found...)
 	}
+	if hidden := Hidden(ctx); hidden != 0 {
+		for i := range listings {
+			listings[i].Values = listings[i].Without(hidden)
+		}
+	}
 	return listings, nil
 }
 

@@ -42,6 +42,8 @@ type Batch struct {
 	// Fields are those that any row changes.
 	Fields catalog.Fields
 	Counts
+	// PrivatelyGuarded is how many of the Guarded rows viewers are not told of.
+	PrivatelyGuarded int
 	// Progress is how many of Counts.Rows an apply has been through.
 	Progress int
 	// Attempt counts applies and requests for approval, so that an earlier one cannot commit later.

@@ -19,7 +19,7 @@ func (r PriceRule) Reprice(price catalog.Amount, currency catalog.Currency) (cat
 	if err != nil {
 		return 0, err
 	}
-	price, fault := compiled.reprice(price, currency)
+	price, fault := compiled.reprice(catalog.Values{Price: price, Currency: currency})
 	if fault != nil {
 		return 0, fault
 	}

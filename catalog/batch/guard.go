@@ -12,7 +12,7 @@ import (
 
 // Guards is a set of reasons to suspect a price. A batch with any is applied
 // only when that is confirmed, but see AdvisoryGuards.
-type Guards uint8
+type Guards uint16
 
 // The guards. Their bits are stored.
 const (
@@ -23,6 +23,7 @@ const (
 	AgainstRule      // an ending turned a rise into a cut, or a cut into a rise
 	StartsInPast
 	WithdrawnInSale
+	BelowCost // set by an edit of the cost, or of a price, regular or in a sale
 
 	// AdvisoryGuards only warn, unless Options.StrictGuards or the shop's setting is on.
 	AdvisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale
@@ -47,6 +48,9 @@ func (st *stager) guardsFor(row *Row, item Item, product catalog.Listing) Guards
 	if row.Fields.Has(catalog.FieldPrice) && saleAboveRegular(row, product) {
 		guards |= SaleAboveRegular
 	}
+	if belowCost(row, product) {
+		guards |= BelowCost
+	}
 	if item.price != nil && item.price.contradictedBy(row.Old.Price, row.New.Price) {
 		guards |= AgainstRule
 	}
@@ -66,6 +70,16 @@ func saleAboveRegular(row *Row, product catalog.Listing) bool {
 	}
 	return slices.ContainsFunc(product.Offers, func(offer catalog.Offer) bool {
 		return offer.Sets.Has(catalog.FieldPrice) && offer.Price > row.New.Price
+	})
+}
+
+// belowCost compares a new cost with the prices of the product's sales too.
+func belowCost(row *Row, product catalog.Listing) bool {
+	if row.Fields.Has(catalog.FieldPrice|catalog.FieldCost) && row.New.Price < row.New.Cost {
+		return true
+	}
+	return row.Fields.Has(catalog.FieldCost) && slices.ContainsFunc(product.Offers, func(offer catalog.Offer) bool {
+		return offer.Sets.Has(catalog.FieldPrice) && offer.Price < row.New.Cost
 	})
 }
 
@@ -111,5 +125,17 @@ func (r Row) Warnings() []*problem.Error {
 	warn(AgainstRule, "The ending takes %s to %s, against the rule's direction. Confirm if that is meant.", r.Old.PriceText(), r.New.PriceText())
 	warn(StartsInPast, "The sale's start has passed, so it begins at once. Confirm if that is meant.")
 	warn(WithdrawnInSale, "The product is withdrawn, so customers will not see its sale. Confirm if that is meant.")
+	if r.Guards.Has(BelowCost) {
+		warnings = append(warnings, r.costWarning())
+	}
 	return warnings
+}
+
+// costWarning blames the cost, so that a stored copy is hidden with that field.
+func (r Row) costWarning() *problem.Error {
+	cost := r.New.Text(catalog.FieldCost)
+	if r.New.Price >= r.New.Cost {
+		return problem.Invalid(CodeConfirm, "The product's price in a sale is under the cost, %s. Confirm if that is meant.", cost).On("cost")
+	}
+	return problem.Invalid(CodeConfirm, "%s is under the cost, %s. Confirm if that is meant.", r.New.PriceText(), cost).On("cost")
 }

@@ -96,7 +96,7 @@ func (item Item) applyTo(current catalog.Values) (catalog.Values, error) {
 	if err != nil || item.price == nil {
 		return next, err
 	}
-	price, fault := item.price.reprice(next.Price, next.Currency)
+	price, fault := item.price.reprice(next)
 	if fault != nil {
 		return current, fault
 	}

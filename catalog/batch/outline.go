@@ -79,5 +79,8 @@ func (counts GuardCounts) Of(guards Guards) (rows int) {
 // CountGuards counts a batch's guarded rows.
 func (s *Store) CountGuards(ctx context.Context, batchID int64) (counts GuardCounts, err error) {
 	err = RowFilter{Guarded: true}.in(s.db.WithContext(ctx), batchID).Select("guards, COUNT(*) AS size").Group("guards").Scan(&counts).Error
+	for i := range counts {
+		counts[i].Guards &^= hiddenGuards(ctx)
+	}
 	return counts, err
 }

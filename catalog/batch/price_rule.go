@@ -10,7 +10,7 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-// PriceRule works out a new price from the present one, in two steps: Op, and
+// PriceRule works out a new price from the present one or the cost, in two steps: Op, and
 // then Ending. Its zero value leaves the price alone. Its problems blame the
 // fields "op", "value", "ending" and "rounding".
 type PriceRule struct {
@@ -35,6 +35,8 @@ const (
 	LowerAmount  Op = "lower"
 	RaisePercent Op = "raise_percent"
 	LowerPercent Op = "lower_percent"
+	// SetMargin gives the price of which Value percent is left after the cost.
+	SetMargin Op = "margin"
 )
 
 // Rounding says which of the two neighbouring prices with the ending to take.
@@ -57,7 +59,8 @@ const (
 // A repricer is a PriceRule that has been checked.
 type repricer struct {
 	PriceRule
-	// parts is the new price as a share of the old, for a percentage.
+	// parts is the new price as a share of the old, for a percentage. For a margin
+	// it is the cost as a share of the new price.
 	parts int64
 	// endingPlaces is how many places before the point the ending fixes.
 	endingPlaces int
@@ -81,7 +84,7 @@ func (r PriceRule) compile() (*repricer, error) {
 	case KeepPrice:
 	case SetPrice, RaiseAmount, LowerAmount:
 		_, _, err = catalog.SplitDecimal(r.Value)
-	case RaisePercent, LowerPercent:
+	case RaisePercent, LowerPercent, SetMargin:
 		compiled.parts, err = partsAfter(r.Op, r.Value)
 	default:
 		note("op", errUnknownChoice(string(r.Op)))
@@ -111,17 +114,23 @@ func partsAfter(op Op, percent string) (int64, *problem.Error) {
 		return 0, problem.Invalid("out_of_range", "A percentage is under 10,000, with at most four decimal places.")
 	}
 	parts, _ := strconv.ParseInt(whole+fraction+strings.Repeat("0", percentPlaces-len(fraction)), 10, 64)
-	if op == RaisePercent {
+	switch {
+	case op == RaisePercent:
 		return wholeParts + parts, nil
-	}
-	if parts > wholeParts {
+	case op == SetMargin && parts >= wholeParts:
+		return 0, problem.Invalid("out_of_range", "A margin is a share of the price, so it must be under 100 percent. Twice the cost is a margin of 50.")
+	case parts > wholeParts:
 		return 0, problem.Invalid("out_of_range", "A price cannot be lowered by more than 100 percent.")
 	}
 	return wholeParts - parts, nil
 }
 
-func (r *repricer) reprice(price catalog.Amount, currency catalog.Currency) (catalog.Amount, *problem.Error) {
-	price, err := r.operate(price, currency)
+func (r *repricer) reprice(product catalog.Values) (catalog.Amount, *problem.Error) {
+	if r.Op == SetMargin && product.Cost <= 0 {
+		return 0, problem.Invalid("cost_missing", "This product has no cost, so a margin cannot set its price.").On("cost")
+	}
+	currency := product.Currency
+	price, err := r.operate(product)
 	if err == nil && price >= 0 && r.Ending != "" {
 		price, err = r.round(price, currency)
 	}
@@ -149,16 +158,17 @@ func (r *repricer) contradictedBy(before, after catalog.Amount) bool {
 	}
 }
 
-func (r *repricer) operate(price catalog.Amount, currency catalog.Currency) (catalog.Amount, *problem.Error) {
-	if r.Op == KeepPrice {
+func (r *repricer) operate(product catalog.Values) (catalog.Amount, *problem.Error) {
+	price := product.Price
+	switch r.Op {
+	case KeepPrice:
 		return price, nil
+	case RaisePercent, LowerPercent:
+		return scale(price, r.parts, wholeParts), nil
+	case SetMargin:
+		return scale(product.Cost, wholeParts, r.parts), nil
 	}
-	if r.Op == RaisePercent || r.Op == LowerPercent {
-		scaled := times(price, r.parts)
-		scaled.Add(scaled, big.NewInt(wholeParts/2))
-		return catalog.Amount(scaled.Div(scaled, big.NewInt(wholeParts)).Int64()), nil
-	}
-	amount, err := currency.Parse(r.Value)
+	amount, err := product.Currency.Parse(r.Value)
 	switch r.Op {
 	case RaiseAmount:
 		return price + amount, err
@@ -167,6 +177,17 @@ func (r *repricer) operate(price catalog.Amount, currency catalog.Currency) (cat
 	default:
 		return amount, err
 	}
+}
+
+// scale multiplies an amount by a fraction, halves upward. A result too large for
+// an Amount comes back as another that no ending can round down to a valid price.
+func scale(amount catalog.Amount, numerator, denominator int64) catalog.Amount {
+	scaled := times(amount, numerator)
+	scaled.Add(scaled, big.NewInt(denominator/2))
+	if scaled.Div(scaled, big.NewInt(denominator)); !scaled.IsInt64() {
+		return 10 * catalog.MaxAmount
+	}
+	return min(catalog.Amount(scaled.Int64()), 10*catalog.MaxAmount)
 }
 
 func (r *repricer) round(price catalog.Amount, currency catalog.Currency) (catalog.Amount, *problem.Error) {

@@ -21,7 +21,8 @@ func (s *Store) Recheck(ctx context.Context, id int64) (Batch, error) {
 	if err != nil || !b.State.Pending() && b.State != AwaitingApproval {
 		return b, err
 	}
-	if err := s.recheck(ctx, b); err != nil {
+	// A viewer's preview rewrites rows too, and they must stay whole.
+	if err := s.recheck(catalog.WithHidden(ctx, 0), b); err != nil {
 		return b, err
 	}
 	return s.stopIfOutdated(ctx, id)

@@ -94,7 +94,7 @@ func (r *Row) fail(err error) {
 // dropUnchangedTexts drops the long texts that the row does not change.
 func (r *Row) dropUnchangedTexts() {
 	unchanged := catalog.FieldsWith(catalog.Long) &^ r.Fields
-	r.Old, r.New = r.Old.With(unchanged, catalog.Values{}), r.New.With(unchanged, catalog.Values{})
+	r.Old, r.New = r.Old.Without(unchanged), r.New.Without(unchanged)
 }
 
 // digest is stored, so it must stay the same from one release to the next. It

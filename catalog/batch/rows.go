@@ -62,7 +62,7 @@ func (f RowFilter) in(tx *gorm.DB, batchID int64) *gorm.DB {
 		tx = tx.Where("outcome IN ?", f.Outcomes)
 	}
 	if f.Guarded {
-		tx = tx.Where("guards <> 0")
+		tx = tx.Where("guards & ? <> 0", int64(^hiddenGuards(tx.Statement.Context)))
 	}
 	if f.guards != 0 {
 		tx = tx.Where("guards & ? <> 0", int64(f.guards))
@@ -104,22 +104,25 @@ func countRows(tx *gorm.DB, batchID int64) (map[string]any, error) {
 		Outcome               Outcome
 		Fields                catalog.Fields
 		Size, Guarded, InSale int
+		Privately             int
 	}
 	err := RowFilter{}.in(tx, batchID).Group("outcome, fields").
-		Select("outcome, fields, COUNT(*) AS size, SUM(guards <> 0) AS guarded, SUM(in_sale) AS in_sale").Scan(&groups).Error
+		Select("outcome, fields, COUNT(*) AS size, SUM(guards <> 0) AS guarded, SUM(in_sale) AS in_sale, "+
+			"SUM(guards <> 0 AND guards & ? = 0) AS privately", int64(^privateGuards)).Scan(&groups).Error
 	var fields catalog.Fields
-	var guarded, inSale int
+	var guarded, privately, inSale int
 	size := map[Outcome]int{}
 	for _, group := range groups {
 		size[group.Outcome] += group.Size
 		if group.Outcome == Changed || group.Outcome == Created {
 			fields |= group.Fields
 			guarded += group.Guarded
+			privately += group.Privately
 			inSale += group.InSale
 		}
 	}
 	return map[string]any{
-		"fields": fields, "guarded": guarded, "in_sale": inSale,
+		"fields": fields, "guarded": guarded, "privately_guarded": privately, "in_sale": inSale,
 		"changed": size[Changed], "created": size[Created], "unchanged": size[Unchanged], "repeated": size[Repeated],
 		"unmatched": size[Unmatched], "invalid": size[Invalid], "conflicts": size[Conflict],
 	}, err

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
 )
@@ -33,6 +35,16 @@ type Note struct {
 
 // TableName tells gorm where notes are kept.
 func (Note) TableName() string { return "shelflife_link_notes" }
+
+// AfterFind is gorm's hook. It applies catalog.WithHidden to every note that is read.
+func (n *Note) AfterFind(tx *gorm.DB) error {
+	hidden := catalog.Hidden(tx.Statement.Context)
+	n.Problem = hidden.Redact(n.Problem)
+	for field := range (hidden & n.Theirs.Fields()).Each() {
+		n.Theirs[field] = ""
+	}
+	return nil
+}
 
 // Kind says what is the matter with a row.
 type Kind string

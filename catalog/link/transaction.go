@@ -92,7 +92,9 @@ func (t *transaction) send(ctx context.Context, w *write, product snapshot) (goO
 	}
 	switch {
 	case database.IsRefusal(err):
-		t.refuse(w, problem.Invalid("update_refused", "The shop's database refused the UPDATE: %s", err.Error()))
+		// The database may quote any value that it was sent, so the text is as private as they are.
+		private := t.update.fields & catalog.FieldsWith(catalog.Private)
+		t.refuse(w, problem.Invalid("update_refused", "The shop's database refused the UPDATE: %s", err.Error()).On(private.String()))
 		return !database.IsContention(err), nil
 	case err != nil:
 		return false, inSource("write", err)

@@ -147,7 +147,11 @@ func (r *run) replacedBy(w *write) (replaced []i18n.Phrase) {
 	}
 	for field := range (r.update.fields & r.source.fields).Each() {
 		before := w.row.text(field, w.sent.regular)
-		if markOf(before) != w.stored.Agreed[field] && before != canonical(w.sent.regular, field) && before != canonical(w.sent.inForce, field) {
+		switch {
+		case markOf(before) == w.stored.Agreed[field], before == canonical(w.sent.regular, field), before == canonical(w.sent.inForce, field):
+		case field.Is(catalog.Private): // viewers read the audit log
+			replaced = append(replaced, i18n.Say("Wrote over what the shop's table had as the %s of %s", field.String(), w.product.SKU))
+		default:
 			replaced = append(replaced, i18n.Say("Wrote over “%s”, which the shop's table had as the %s of %s", catalog.Excerpt(before), field.String(), w.product.SKU))
 		}
 	}

@@ -28,6 +28,8 @@ const (
 	Sale Purpose = "sale"
 	// Upsert also creates the products that do not exist.
 	Upsert Purpose = "upsert"
+	// Costs reads a supplier's prices as the costs of products that exist.
+	Costs Purpose = "costs"
 )
 
 // Role is what a column holds: "id", "version", or a field's name as catalog.Fields prints it.
@@ -47,6 +49,7 @@ const (
 	RoleName        Role = "name"
 	RoleDescription Role = "description"
 	RoleCampaignTag Role = "campaign_tag"
+	RoleCost        Role = "cost"
 	// RoleVersion marks an export. A row then asks only for what differs from that
 	// version of its product.
 	RoleVersion Role = "version"
@@ -64,8 +67,11 @@ var fieldOf = func() map[Role]catalog.Fields {
 // Roles lists the roles that a file may have for this purpose.
 func (p Purpose) Roles() []Role {
 	fields := catalog.EveryField()
-	if p == Sale {
+	switch p {
+	case Sale:
 		fields = catalog.FieldSKU | catalog.FieldCurrency | catalog.FieldsWith(catalog.ForSales)
+	case Costs:
+		fields = catalog.FieldSKU | catalog.FieldCurrency | catalog.FieldCost
 	}
 	roles := []Role{RoleID}
 	for field := range fields.Each() {
@@ -73,6 +79,18 @@ func (p Purpose) Roles() []Role {
 	}
 	return append(roles, RoleVersion)
 }
+
+// MainAmount returns the role of the amount that a file for this purpose is about.
+func (p Purpose) MainAmount() Role {
+	if p == Costs {
+		return RoleCost
+	}
+	return RolePrice
+}
+
+// setsEveryField is false where the SKU and the currency only say which product
+// is meant, and what an amount is in.
+func (p Purpose) setsEveryField() bool { return p != Sale && p != Costs }
 
 // Field returns the field that the role sets; none for RoleID and RoleVersion.
 func (r Role) Field() catalog.Fields { return fieldOf[r] }
@@ -149,7 +167,7 @@ func ParseHeaderLine(text string) (int, error) {
 
 // For returns the choices for a batch: one that has a start or an end is a sale.
 func (c Choices) For(spec batch.Spec) Choices {
-	if (spec.StartsAt != nil || spec.EndsAt != nil) && c.Purpose != Upsert {
+	if (spec.StartsAt != nil || spec.EndsAt != nil) && c.Purpose != Upsert && c.Purpose != Costs {
 		c.Purpose = Sale
 	}
 	return c
@@ -157,8 +175,8 @@ func (c Choices) For(spec batch.Spec) Choices {
 
 func (c Choices) check() error {
 	var problems []error
-	if !slices.Contains([]Purpose{"", Update, Sale, Upsert}, c.Purpose) {
-		problems = append(problems, problem.Invalid("unknown_purpose", "“%s” is none of update, sale and upsert.", catalog.Excerpt(string(c.Purpose))).On("purpose"))
+	if !slices.Contains([]Purpose{"", Update, Sale, Upsert, Costs}, c.Purpose) {
+		problems = append(problems, problem.Invalid("unknown_purpose", "“%s” is none of update, sale, upsert and costs.", catalog.Excerpt(string(c.Purpose))).On("purpose"))
 	}
 	if !slices.Contains([]NumberFormat{Unconfirmed, DecimalPoint, DecimalComma}, c.Numbers) {
 		problems = append(problems, problem.Invalid("unknown_number_format", "“%s” is neither point (1,234.56) nor comma (1.234,56).", catalog.Excerpt(string(c.Numbers))).On("number_format"))

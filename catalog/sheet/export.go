@@ -28,8 +28,20 @@ var exported = []table.Column{
 	{Name: string(RoleAttributes), Width: 50},
 }
 
-// versionColumn comes last, so that scripts find the other columns where they were.
-var versionColumn = table.Column{Name: string(RoleVersion), Numeric: true}
+// addedFields are those that the first release lacked, and that ctx may read.
+func addedFields(ctx context.Context) catalog.Fields {
+	return catalog.Readable(ctx) &^ catalog.AllFields
+}
+
+// columnsOf returns the exported columns, then more, the version and the added
+// fields. In that order, scripts find each column where it was.
+func columnsOf(added catalog.Fields, more ...table.Column) []table.Column {
+	columns := slices.Concat(exported, more, []table.Column{{Name: string(RoleVersion), Numeric: true}})
+	for field := range added.Each() {
+		columns = append(columns, table.Column{Name: field.String(), Numeric: field.Is(catalog.Money | catalog.Integer), Width: 12})
+	}
+	return columns
+}
 
 const productsPerQuery = 500
 
@@ -60,7 +72,8 @@ func (ex *Exporter) Selection(ctx context.Context, to io.Writer, format table.Fo
 	if err != nil {
 		return 0, err
 	}
-	return ex.write(ctx, to, format, append(slices.Clip(exported), versionColumn), func(yield func([]string, error) bool) {
+	added := addedFields(ctx)
+	return ex.write(ctx, to, format, columnsOf(added), func(yield func([]string, error) bool) {
 		for chunk := range slices.Chunk(ids, productsPerQuery) {
 			found, err := ex.products.ByIDs(ctx, chunk)
 			if err != nil {
@@ -68,7 +81,7 @@ func (ex *Exporter) Selection(ctx context.Context, to io.Writer, format table.Fo
 				return
 			}
 			for _, id := range chunk {
-				if listing, ok := found[id]; ok && !yield(cellsOf(listing.Product), nil) {
+				if listing, ok := found[id]; ok && !yield(cellsOf(listing.Product, added), nil) {
 					return
 				}
 			}
@@ -111,24 +124,33 @@ func (ex *Exporter) write(ctx context.Context, to io.Writer, format table.Format
 	return count, writer.Finish()
 }
 
-// cellsOf returns the exported columns, then more, then the version.
-func cellsOf(product catalog.Product, more ...string) []string {
-	cells, unset := make([]string, len(exported)), product.Unset()
-	for i, column := range exported {
-		role := Role(column.Name)
-		switch text := product.Text(role.Field()); {
-		case role == RoleID && product.ID != 0:
-			cells[i] = strconv.FormatInt(product.ID, 10)
-		case unset.Has(role.Field()):
-		case role.Field().Is(catalog.Money) && ambiguousNumber.MatchString(text):
-			cells[i] = text + "0" // 1.250 dinars could be read as 1,250; 1.2500 cannot
+// cellsOf returns a product's cells for columnsOf.
+func cellsOf(product catalog.Product, added catalog.Fields, more ...string) []string {
+	unset := product.Unset()
+	cell := func(field catalog.Fields) string {
+		switch text := product.Text(field); {
+		case unset.Has(field):
+			return ""
+		case field.Is(catalog.Money) && ambiguousNumber.MatchString(text):
+			return text + "0" // 1.250 dinars could be read as 1,250; 1.2500 cannot
 		default:
-			cells[i] = text
+			return text
 		}
 	}
-	version := ""
-	if product.Version != 0 {
-		version = strconv.FormatInt(product.Version, 10)
+	cells := []string{blankIfZero(product.ID)}
+	for _, column := range exported[1:] {
+		cells = append(cells, cell(Role(column.Name).Field()))
 	}
-	return slices.Concat(cells, more, []string{version})
+	cells = append(append(cells, more...), blankIfZero(product.Version))
+	for field := range added.Each() {
+		cells = append(cells, cell(field))
+	}
+	return cells
+}
+
+func blankIfZero(n int64) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.FormatInt(n, 10)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"slices"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
@@ -23,8 +22,8 @@ func (ex *Exporter) Batch(ctx context.Context, to io.Writer, format table.Format
 	if _, err := ex.batches.Get(ctx, batchID); err != nil {
 		return 0, err
 	}
-	columns := append(slices.Clip(exported),
-		table.Column{Name: priceBeforeColumn, Numeric: true, Width: 19}, table.Column{Name: priceAfterColumn, Numeric: true, Width: 16}, versionColumn)
+	columns := columnsOf(addedFields(ctx),
+		table.Column{Name: priceBeforeColumn, Numeric: true, Width: 19}, table.Column{Name: priceAfterColumn, Numeric: true, Width: 16})
 	return ex.write(ctx, to, format, columns, func(yield func([]string, error) bool) {
 		for rows, err := range chunks(ex.batches.AllRows(ctx, batchID, batch.RowFilter{Outcomes: batch.Effective()})) {
 			var lines [][]string
@@ -60,7 +59,7 @@ func (ex *Exporter) batchLines(ctx context.Context, rows []batch.Row) ([][]strin
 		if row.Outcome == batch.Changed {
 			before = row.Old.PriceText()
 		}
-		lines[i] = cellsOf(listing.Product, before, row.New.PriceText())
+		lines[i] = cellsOf(listing.Product, addedFields(ctx), before, row.New.PriceText())
 	}
 	return lines, err
 }

@@ -149,6 +149,9 @@ func (f *File) isShifted(row table.Row) bool {
 		return true
 	}
 	price, ok := f.Columns[RolePrice]
+	if !ok {
+		price, ok = f.Columns[RoleCost]
+	}
 	unnamedNext := f.HeaderLine != NoHeader && price+1 < len(f.Names) && f.Names[price+1] == ""
 	return ok && f.Table.Separator == ',' && (len(extra) > 0 || unnamedNext) && splitPrice.MatchString(row.Cell(price)+","+row.Cell(price+1))
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ var usualNames = map[Role][]string{
 	RoleAttributes:  strings.Fields("attributes 属性 商品属性"),
 	RoleStatus: strings.Fields(`status productstatus poststatus 状态 商品状态 上架状态 销售状态 是否上架
 		published productonline active active01 isactive enabled productvisible isvisible visible`),
+	RoleCost: strings.Fields(`cost newcost unitcost costprice costperitem itemcost productcost purchaseprice purchasecost buyingprice buyprice supplierprice
+		成本 成本价 新成本 单位成本 进货价 进价 采购价 采购单价 供货价 進貨價 成本價`),
 	RoleVersion: {"version"},
 }
 
@@ -72,6 +75,14 @@ func readHeader(name string) header {
 		h.promotional = promoWord.MatchString(lower)
 		if lower, h.sign = cutSign(lower); !costWord.MatchString(lower) {
 			lower = remark.ReplaceAllString(lower, "")
+		}
+	}
+	if costWord.MatchString(lower) {
+		rest, sign := cutSign(lower)
+		h.sign = cmp.Or(h.sign, sign)
+		// "Cost (ex VAT)" is a cost, but "Price (cost)" must not become a price.
+		if bare := remark.ReplaceAllString(rest, ""); slices.Contains(usualNames[RoleCost], fold(bare)) {
+			lower = bare
 		}
 	}
 	h.folded = fold(lower)

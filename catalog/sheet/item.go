@@ -91,7 +91,7 @@ func (f *File) parseCell(p *parsedRow, role Role, row table.Row, index int) (err
 // setsCurrency is false for a price list, whose currency column only says what
 // its prices are in.
 func (f *File) setsCurrency() bool {
-	return f.choices.Purpose == Upsert || (f.has(RoleVersion) && f.choices.Purpose != Sale)
+	return f.choices.Purpose == Upsert || (f.has(RoleVersion) && f.choices.Purpose.setsEveryField())
 }
 
 // clearBlanks makes each blank cell of an export's row an edit. The catalogue
@@ -135,7 +135,7 @@ func (f *File) finish(p parsedRow) batch.Item {
 // canRename reports whether the row's id names the product, so that its SKU is
 // a field like any other.
 func (f *File) canRename(p parsedRow) bool {
-	return p.Base != 0 && p.ID != 0 && p.SKU != "" && f.choices.Purpose != Sale
+	return p.Base != 0 && p.ID != 0 && p.SKU != "" && f.choices.Purpose.setsEveryField()
 }
 
 // formatOf allows for numbers that a program wrote, which have a decimal point

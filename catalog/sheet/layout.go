@@ -135,7 +135,9 @@ func (l Layout) check(choices Choices) error {
 	for role := range l.Columns {
 		changes = changes || !slices.Contains([]Role{RoleID, RoleSKU, RoleCurrency, RoleVersion}, role)
 	}
-	if !changes {
+	if !changes && choices.Purpose == Costs {
+		problems = append(problems, problem.Invalid("choose_column", "Choose the column that holds the cost. The file has: %s.", all).On(RoleCost.Option()))
+	} else if !changes {
 		problems = append(problems, problem.Invalid("choose_column", "Choose the column that holds the price. The file has: %s.", all).On(RolePrice.Option()))
 	}
 	for field := range catalog.FieldsWith(catalog.Money).Each() {
@@ -144,7 +146,7 @@ func (l Layout) check(choices Choices) error {
 				l.Label(l.Columns[role])).On(role.Option()))
 		}
 	}
-	if len(l.Attributes) > 0 && choices.Purpose == Sale {
+	if len(l.Attributes) > 0 && !choices.Purpose.setsEveryField() {
 		problems = append(problems, problem.Invalid("unknown_role", "This import cannot set %s.", "attributes").On("attribute_column"))
 	}
 	return errors.Join(problems...)

@@ -23,7 +23,7 @@ type proposer struct {
 
 func (l *Layout) propose(file *table.Reader, choices Choices) error {
 	if l.HeaderLine == NoHeader && file.Format != table.JSONLines {
-		l.proposePair(file.Head)
+		l.proposePair(file.Head, choices.Purpose.MainAmount())
 		return nil
 	}
 	p := proposer{Layout: l, choices: choices, rows: l.belowHeader(file.Head), free: make([]header, len(l.Names))}
@@ -38,10 +38,10 @@ func (l *Layout) propose(file *table.Reader, choices Choices) error {
 	}
 	p.ours = p.ours || l.has(RoleVersion)
 
-	problems := []error{p.leaveOutSuppliersOwn()}
+	problems := []error{p.proposeCost(), p.leaveOutSuppliersOwn()}
 	for _, role := range choices.Purpose.Roles() {
 		switch {
-		case choices.Columns[role] != "" || role == RoleVersion:
+		case choices.Columns[role] != "" || role == RoleVersion || role == RoleCost:
 		case role == RolePrice:
 			problems = append(problems, p.proposePrice())
 		default:
@@ -74,11 +74,11 @@ func (p proposer) anyCell(index int, matches func(cell string) bool) bool {
 	return slices.ContainsFunc(p.rows, func(row table.Row) bool { return matches(row.Cell(index)) })
 }
 
-// proposePair reads two columns without a header as SKU and price.
-func (l *Layout) proposePair(head []table.Row) {
+// proposePair reads two columns without a header as SKU and amount.
+func (l *Layout) proposePair(head []table.Row, amount Role) {
 	used := l.filledColumns
 	if len(used) == 2 && len(l.Columns) == 0 && slices.ContainsFunc(head, func(row table.Row) bool { return isNumber(row.Cell(used[1])) }) {
-		l.Columns[RoleSKU], l.Columns[RolePrice] = used[0], used[1]
+		l.Columns[RoleSKU], l.Columns[amount] = used[0], used[1]
 	}
 }
 

@@ -34,10 +34,10 @@ var suppliersOwn = []Role{RoleName, RoleDescription, RoleStatus, RoleAttributes}
 // leaveOutSuppliersOwn keeps columns that only look like our fields from being
 // proposed. If it cannot tell whether the file is a price list, it asks.
 func (p proposer) leaveOutSuppliersOwn() error {
-	if p.ours {
+	if p.ours || p.choices.Purpose == Costs {
 		return nil
 	}
-	hasPrice := p.has(RolePrice) || slices.ContainsFunc(p.free, func(h header) bool { return h.priceLike })
+	hasPrice := p.has(RolePrice) || p.has(RoleCost) || slices.ContainsFunc(p.free, func(h header) bool { return h.priceLike })
 	for index, h := range p.free {
 		// Beside prices or under another spelling, a weight is in grams or pounds.
 		shippingWeight := h.folded == string(RoleWeight) && (hasPrice || slices.ContainsFunc(p.Names, isNotARole))

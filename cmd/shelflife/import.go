@@ -13,7 +13,8 @@ import (
 type importCommand struct {
 	File string `arg:"" help:"The file, or - for standard input."`
 
-	Upsert     bool   `help:"Create the products that do not exist, and load a file of any size in batches. Run it again to finish after an interruption."`
+	Upsert     bool   `xor:"purpose" help:"Create the products that do not exist, and load a file of any size in batches. Run it again to finish after an interruption."`
+	Costs      bool   `xor:"purpose" help:"Read a supplier's prices as costs, and change nothing else."`
 	Currency   string `placeholder:"CODE" help:"The currency of new products that name none."`
 	StartsAt   string `placeholder:"TIME" help:"Plan a timed sale from this time, such as \"2027-01-01 00:00\" in the shop's zone."`
 	EndsAt     string `placeholder:"TIME" help:"When the sale ends."`
@@ -21,7 +22,7 @@ type importCommand struct {
 	DryRun     bool   `xor:"ending" help:"Show the preview, and change nothing."`
 	Draft      bool   `xor:"ending" help:"Leave the batch as a draft, to review and apply in the console."`
 	Yes        bool   `short:"y" help:"Apply without asking, as happens anyway with no terminal."`
-	Confirm    bool   `help:"Accept the rows that a guard warns of, such as zero prices, large changes and prices under the floor."`
+	Confirm    bool   `help:"Accept the rows that a guard warns of, such as zero prices, large changes and prices under the floor or the cost."`
 	SkipErrors bool   `help:"Leave out problem rows instead of refusing the file."`
 	PublishNow *bool  `negatable:"" help:"Refresh cached products instead of waiting for them to expire."`
 	Problems   string `placeholder:"FILE" help:"Write the problem rows to this CSV or XLSX file."`
@@ -46,6 +47,7 @@ type columnFlags struct {
 	DescriptionColumn string   `placeholder:"COLUMN" help:"The description."`
 	CurrencyColumn    string   `placeholder:"COLUMN" help:"The currency."`
 	FloorPriceColumn  string   `placeholder:"COLUMN" help:"The floor price."`
+	CostColumn        string   `placeholder:"COLUMN" help:"The cost."`
 	CampaignTagColumn string   `placeholder:"COLUMN" help:"The campaign tag."`
 	WeightColumn      string   `placeholder:"COLUMN" help:"The recommendation weight."`
 	FlashSaleColumn   string   `placeholder:"COLUMN" help:"The flash-sale switch."`
@@ -82,11 +84,14 @@ func (c *importCommand) choices() (choices sheet.Choices, err error) {
 			sheet.RoleDescription: in.DescriptionColumn, sheet.RolePrice: in.PriceColumn, sheet.RoleCurrency: in.CurrencyColumn,
 			sheet.RoleFloorPrice: in.FloorPriceColumn, sheet.RoleCampaignTag: in.CampaignTagColumn, sheet.RoleWeight: in.WeightColumn,
 			sheet.RoleFlashSale: in.FlashSaleColumn, sheet.RoleStatus: in.StatusColumn, sheet.RoleAttributes: in.AttributesColumn,
-			sheet.RoleVersion: in.VersionColumn,
+			sheet.RoleVersion: in.VersionColumn, sheet.RoleCost: in.CostColumn,
 		},
 	}
 	if c.Upsert {
 		choices.Purpose = sheet.Upsert
+	}
+	if c.Costs {
+		choices.Purpose = sheet.Costs
 	}
 	choices.HeaderLine, err = sheet.ParseHeaderLine(c.Reading.HeaderLine)
 	return choices, err

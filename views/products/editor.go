@@ -60,7 +60,10 @@ func FormText(values catalog.Values, field catalog.Fields) string {
 func Confirmation(form url.Values) string {
 	var texts []string
 	for field := range (catalog.FieldsWith(catalog.Money) | catalog.FieldCurrency).Each() {
-		texts = append(texts, form.Get(field.String()))
+		// Without a value in a later field, it is what the first release's pages send.
+		if text := form.Get(field.String()); text != "" || catalog.AllFields.Has(field) {
+			texts = append(texts, text)
+		}
 	}
 	return strings.Join(texts, "|")
 }

@@ -30,7 +30,7 @@ type Listing struct {
 // filter is the part of the query that decides which products match.
 func (l Listing) filter() url.Values {
 	filter := url.Values{}
-	for _, name := range []string{"q", "status", "tag", "flash"} {
+	for _, name := range []string{"q", "status", "tag", "flash", "batch"} {
 		if value := strings.TrimSpace(l.Query.Get(name)); value != "" {
 			filter.Set(name, value)
 		}

@@ -85,7 +85,7 @@ func (l Look) chosenRoles() []sheet.Role {
 
 // roles returns the roles that are always on show, and those that fold away.
 func (l Look) roles() (main, more []sheet.Role) {
-	main = []sheet.Role{sheet.RoleSKU, sheet.RolePrice}
+	main = []sheet.Role{sheet.RoleSKU, l.Choices.Purpose.MainAmount()}
 	if l.Choices.Purpose == sheet.Upsert {
 		main = []sheet.Role{sheet.RoleSKU, sheet.RoleName, sheet.RolePrice, sheet.RoleCurrency}
 	}

@@ -15,6 +15,7 @@ var purposes = []struct {
 }{
 	{sheet.Update, "Change prices", "Changes products that exist. Unknown SKUs are listed, not created."},
 	{sheet.Sale, "Plan a sale", "The prices hold from a start to an end, and the regular prices then return."},
+	{sheet.Costs, "Load costs", "A supplier's prices become your costs, which customers never see. You can then reprice those products."},
 	{sheet.Upsert, "Add products", "Creates the products that are new, and changes those that exist."},
 }
 

@@ -138,7 +138,7 @@ func (b Batches) preview(ctx context.Context, draft batch.Batch, options batch.O
 		return answer, err
 	}
 	changes, err := b.Store.Rows(ctx, draft.ID, batch.RowFilter{Outcomes: batch.Effective()}, 0, rowsPerAnswer)
-	answer.Rows = rowsJSON(changes)
+	answer.Rows = rowsJSON(ctx, changes)
 	return answer, err
 }
 
@@ -190,12 +190,12 @@ type rowJSON struct {
 	Errors  []web.Fault                `json:"errors,omitempty"`
 }
 
-func rowsJSON(rows []batch.Row) []rowJSON {
+func rowsJSON(ctx context.Context, rows []batch.Row) []rowJSON {
 	answer := make([]rowJSON, len(rows))
 	for i, row := range rows {
-		answer[i] = rowJSON{Line: row.Line, ID: row.ProductID, SKU: row.New.SKU, Outcome: row.Outcome, New: fieldsJSON(row.New, row.Fields)}
+		answer[i] = rowJSON{Line: row.Line, ID: row.ProductID, SKU: row.New.SKU, Outcome: row.Outcome, New: fieldsJSON(ctx, row.New, row.Fields)}
 		if row.Old.SKU != "" {
-			answer[i].Old = fieldsJSON(row.Old, row.Fields)
+			answer[i].Old = fieldsJSON(ctx, row.Old, row.Fields)
 		}
 		for _, p := range row.Problems {
 			answer[i].Errors = append(answer[i].Errors, faultOf(p))
@@ -204,10 +204,10 @@ func rowsJSON(rows []batch.Row) []rowJSON {
 	return answer
 }
 
-// fieldsJSON is the inverse of fieldText.
-func fieldsJSON(values catalog.Values, fields catalog.Fields) map[string]json.RawMessage {
+// fieldsJSON is the inverse of fieldText. It leaves out what the caller may not read.
+func fieldsJSON(ctx context.Context, values catalog.Values, fields catalog.Fields) map[string]json.RawMessage {
 	object := map[string]json.RawMessage{}
-	for field := range fields.Each() {
+	for field := range (fields & catalog.Readable(ctx)).Each() {
 		value := []byte(values.Text(field))
 		if !field.Is(unquoted) {
 			value = jsonString(string(value))

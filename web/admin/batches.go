@@ -155,7 +155,7 @@ func (b Batches) listRows(c echo.Context) error {
 	page := struct {
 		Items      []rowJSON `json:"items"`
 		NextOffset uint64    `json:"next_offset,omitempty"`
-	}{Items: rowsJSON(rows[:min(len(rows), rowsPerAnswer)])}
+	}{Items: rowsJSON(c.Request().Context(), rows[:min(len(rows), rowsPerAnswer)])}
 	if len(rows) > rowsPerAnswer {
 		page.NextOffset = offset + rowsPerAnswer
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/internal/problem"
 )
 
 // MountImports adds the route that makes a batch from a file.
@@ -24,6 +25,9 @@ func (i imports) create(c echo.Context) error {
 	choices, err := sheet.ParseChoices(c.QueryParams())
 	if err = errors.Join(err, options.readQuery(c, sheet.Options()...)); err != nil {
 		return err
+	}
+	if options.Upsert && choices.Purpose == sheet.Costs {
+		return problem.Invalid("costs_create", "A file of costs cannot create products.").On("upsert")
 	}
 	if options.Upsert {
 		choices.Purpose = sheet.Upsert

@@ -31,7 +31,7 @@ func (r *Router) MountProductList(products *catalog.Store, now func() time.Time)
 				answer.Next = last
 				break
 			}
-			answer.Items = append(answer.Items, listingJSON(listing, now()))
+			answer.Items = append(answer.Items, listingJSON(ctx, listing, now()))
 			size, last = size+len(listing.Description)+len(listing.Attributes), listing.ID
 		}
 		return c.JSON(http.StatusOK, answer)
@@ -39,9 +39,9 @@ func (r *Router) MountProductList(products *catalog.Store, now func() time.Time)
 }
 
 // listingJSON is productJSON with the prices as the feed and checkout give them.
-func listingJSON(listing catalog.Listing, now time.Time) map[string]json.RawMessage {
+func listingJSON(ctx context.Context, listing catalog.Listing, now time.Time) map[string]json.RawMessage {
 	inForce, _ := listing.At(now)
-	object := productJSON(listing.Product)
+	object := productJSON(ctx, listing.Product)
 	object["regular_price"], object["price"] = object["price"], jsonString(inForce.PriceText())
 	return object
 }

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -93,15 +94,15 @@ func (r productRoutes) answer(c echo.Context, status int, id, batchID int64) err
 	if err != nil {
 		return err
 	}
-	answer := productJSON(p.Product)
+	answer := productJSON(c.Request().Context(), p.Product)
 	if batchID != 0 {
 		answer["batch_id"] = strconv.AppendInt(nil, batchID, 10)
 	}
 	return c.JSON(status, answer)
 }
 
-func productJSON(p catalog.Product) map[string]json.RawMessage {
-	object := fieldsJSON(p.Values, catalog.EveryField())
+func productJSON(ctx context.Context, p catalog.Product) map[string]json.RawMessage {
+	object := fieldsJSON(ctx, p.Values, catalog.EveryField())
 	object["id"], object["version"] = strconv.AppendInt(nil, p.ID, 10), strconv.AppendInt(nil, p.Version, 10)
 	object["updated_at"] = jsonString(instant(p.UpdatedAt).String())
 	return object

@@ -59,6 +59,7 @@ func (r *Router) add(route web.Route, bodyLimit int64, handler echo.HandlerFunc)
 		if err := setCaller(c, token); err != nil {
 			return err
 		}
+		web.HidePrivateFields(c, token.Role)
 		return handler(c)
 	})
 }

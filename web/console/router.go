@@ -109,6 +109,7 @@ func (r *Router) guard(route web.Route, bodyLimit int64, handler echo.HandlerFun
 		if err := viewerOf(c).Role.Require(route.Role); err != nil {
 			return err
 		}
+		web.HidePrivateFields(c, viewerOf(c).Role)
 		return handler(c)
 	})
 }

@@ -221,7 +221,7 @@ paths:
       description: Any other field's column is chosen as sku_column and price_column are.
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
-        - {name: purpose, in: query, schema: {type: string, enum: [update, sale, upsert]}}
+        - {name: purpose, in: query, schema: {type: string, enum: [update, sale, upsert, costs]}}
         - {name: encoding, in: query, schema: {type: string, example: gb18030}}
         - {name: sheet, in: query, schema: {type: string}}
         - {name: header_line, in: query, description: "A line's number, or none.", schema: {type: string}}
@@ -355,6 +355,9 @@ components:
         flash_sale: {type: boolean}
         attributes: {type: object, additionalProperties: true, description: "The shop's own, up to 64 KB."}
         status: {type: string, enum: [on_sale, withdrawn]}
+        cost:
+          description: What the shop pays. Zero means none. A viewer's token never gets it.
+          allOf: [{$ref: "#/components/schemas/Money"}]
     NewProduct:
       type: object
       required: [sku, name, price, currency]

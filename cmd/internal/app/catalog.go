@@ -26,7 +26,7 @@ type catalogStores struct {
 func openCatalog(ctx context.Context, life *lifecycle, config Config, db *database.DB, settings *settings.Store) (catalogStores, error) {
 	products := catalog.NewStore(db)
 	if config.Demo {
-		if err := products.Seed(ctx, demoProducts, nil); err != nil && !problem.HasCode(err, catalog.CodeNotEmpty) {
+		if err := products.SeedDemo(ctx, demoProducts); err != nil && !problem.HasCode(err, catalog.CodeNotEmpty) {
 			return catalogStores{}, err
 		}
 	}

@@ -13,8 +13,21 @@ class Selection {
     Object.assign(this, { ids: new Set(ids), all });
     for (const field of this.fields) if (field.name in rule) field[field.type === "checkbox" ? "checked" : "value"] = rule[field.name];
     if ("plansSale" in bar.dataset) bar.elements.timed.checked = true;
+    if (bar.dataset.reprices) this.startRepricing();
     this.listen();
     this.show();
+  }
+
+  // New costs lead here. A reload, or coming back from the preview, keeps what was chosen since.
+  startRepricing() {
+    const { bar, list } = this;
+    const url = new URL(location);
+    url.searchParams.delete("reprice");
+    history.replaceState(history.state, "", url);
+    this.reset({ matching: list.matching, count: Number(bar.dataset.reprices) || 0 });
+    bar.reset();
+    bar.elements.op.value = "margin";
+    queueMicrotask(() => bar.elements.value.focus());
   }
 
   get fields() {

@@ -11,7 +11,7 @@ import (
 	"github.com/shelflife/shelflife/web"
 )
 
-// ParseFilter reads the product list's query: q, match, status, tag and flash.
+// ParseFilter reads the product list's query: q, match, status, tag, flash and batch.
 func ParseFilter(query url.Values) catalog.Filter {
 	filter := catalog.Filter{
 		Search:      query.Get("q"),
@@ -21,6 +21,12 @@ func ParseFilter(query url.Values) catalog.Filter {
 	}
 	if on, err := strconv.ParseBool(query.Get("flash")); err == nil {
 		filter.FlashSale = &on
+	}
+	if text := query.Get("batch"); text != "" {
+		var err error
+		if filter.BatchID, err = web.ParseID(text); err != nil {
+			filter.BatchID = -1 // matches nothing, where zero would match everything
+		}
 	}
 	return filter
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/sheet"
 	"github.com/shelflife/shelflife/catalog/sheet/table"
 	"github.com/shelflife/shelflife/catalog/sheet/upload"
@@ -61,8 +62,13 @@ func (p Pages) exportProblems(c echo.Context) error {
 }
 
 // originOf returns nil for a batch that came from no upload, or from one that is gone.
+// So it does for a viewer, since any cell of a file may hold a private value.
 func (p Pages) originOf(c echo.Context, batchID int64) (*sheet.Origin, error) {
 	ctx := c.Request().Context()
+	if catalog.Hidden(ctx) != 0 {
+		_, err := p.Batches.Get(ctx, batchID)
+		return nil, err
+	}
 	saved, err := p.uploadOf(ctx, batchID)
 	if problem.HasCode(err, upload.CodeGone) {
 		return nil, nil
