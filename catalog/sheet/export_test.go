@@ -93,7 +93,7 @@ func TestABatchsExportHasItsPricesBesideTodays(t *testing.T) {
 	_, err := s.exporter.Batch(t.Context(), &file, table.CSV, first.ID)
 	testserver.Must(t, err)
 	expect(t, "export", file.String(), "\ufeff"+
-		"id,sku,name,price,currency,floor_price,campaign_tag,weight,flash_sale,status,description,attributes,price_before_batch,price_in_batch,version\n"+
-		"1,A,Mug,12.00,CNY,,'+1,0,false,on_sale,,{},10.00,11.00,3\n")
+		"id,sku,name,price,currency,floor_price,campaign_tag,weight,flash_sale,status,description,attributes,price_before_batch,price_in_batch,version,cost\n"+
+		"1,A,Mug,12.00,CNY,,'+1,0,false,on_sale,,{},10.00,11.00,3,\n")
 	expect(t, "imported again", s.preview(t, s.stage(t, file.String(), sheet.Choices{})), []string{"2 A unchanged"})
 }

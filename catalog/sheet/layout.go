@@ -135,7 +135,7 @@ func (l Layout) check(choices Choices) error {
 	for role := range l.Columns {
 		changes = changes || !slices.Contains([]Role{RoleID, RoleSKU, RoleCurrency, RoleVersion}, role)
 	}
-	if !changes && choices.Purpose == Costs {
+	if choices.Purpose == Costs && !l.has(RoleCost) {
 		problems = append(problems, problem.Invalid("choose_column", "Choose the column that holds the cost. The file has: %s.", all).On(RoleCost.Option()))
 	} else if !changes {
 		problems = append(problems, problem.Invalid("choose_column", "Choose the column that holds the price. The file has: %s.", all).On(RolePrice.Option()))
