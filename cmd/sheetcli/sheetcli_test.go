@@ -132,7 +132,7 @@ func TestExportFollowsTheExtensionAndSparesTheLastGoodFile(t *testing.T) {
 
 	out.Reset()
 	testserver.Must(t, export(sheetcli.Export{Path: sheetcli.Stream, Filter: catalog.Filter{Search: "cup"}}))
-	if _, rows, _ := strings.Cut(out.String(), "\n"); rows != "2,B,Cup,10.00,CNY,,,0,false,on_sale,,{},1\n" {
+	if _, rows, _ := strings.Cut(out.String(), "\n"); rows != "2,B,Cup,10.00,CNY,,,0,false,on_sale,,{},1,\n" {
 		t.Errorf("exported %q", rows)
 	}
 }

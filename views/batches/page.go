@@ -80,6 +80,9 @@ func (p Page) Tab() Tab {
 	if asked == "" && p.sentForApproval() {
 		asked = tabChanges // all that is approved
 	}
+	if asked == "" && p.State.Committed() && p.onlyPrivate() {
+		asked = tabChanges // customers have nothing to wait for
+	}
 	for _, name := range []string{asked, tabVisibility, tabProblems, tabGuarded, tabChanges, tabUnchanged} {
 		if i := slices.IndexFunc(tabs, func(tab Tab) bool { return tab.name == name }); i >= 0 {
 			return tabs[i]

@@ -217,7 +217,7 @@ func preview(page Page, form ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if canApply {
+			if canApply && !page.onlyPrivate() {
 				templ_7745c5c3_Err = change.PublishNow(page.Terms, page.publishesNow(ctx, form), page.Total()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

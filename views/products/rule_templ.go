@@ -33,7 +33,7 @@ var operations = []struct {
 	{batch.LowerAmount, "Lower by amount", "Lower by %s"},
 	{batch.RaiseAmount, "Raise by amount", "Raise by %s"},
 	{batch.SetPrice, "Set the price to", "Set to %s"},
-	{batch.SetMargin, "Set the margin, in percent", ""},
+	{batch.SetMargin, "Set the margin to", ""},
 }
 
 var ruleLabels = map[string]i18n.Text{

@@ -122,7 +122,7 @@ func TestEachStepOfAnImportMayReachAnotherInstance(t *testing.T) {
 	back := there.Get("/imports/of-batch/" + path.Base(draft)).Want(http.StatusSeeOther).Header.Get("Location")
 	there.Get(back).Want(http.StatusOK, "11.5", "May's prices")
 	there.Get("/exports"+draft+"/problems").Want(http.StatusOK, "Line,Problem,货号,零售价,批发价\n4,", ",17,13,8\n")
-	there.Get("/exports"+draft).Want(http.StatusOK, "10.00,11.50,1\n")
+	there.Get("/exports"+draft).Want(http.StatusOK, "10.00,11.50,1,\n")
 }
 
 func TestColumnsCanBeChangedAfterAConflict(t *testing.T) {
