@@ -88,6 +88,7 @@ type Query struct {
 	// States, if empty, means all but Staging and Discarded.
 	States []State
 	SaleID int64
+	Actor  string
 	// Before continues a listing from the batch with this id.
 	Before int64
 	Limit  int
@@ -103,6 +104,9 @@ func (s *Store) List(ctx context.Context, query Query) ([]Batch, error) {
 	}
 	if query.SaleID != 0 {
 		tx = tx.Where("sale_id = ?", query.SaleID)
+	}
+	if query.Actor != "" {
+		tx = tx.Where("actor = ?", query.Actor)
 	}
 	if query.Before != 0 {
 		tx = tx.Where("id < ?", query.Before)

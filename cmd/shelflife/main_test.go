@@ -87,6 +87,7 @@ func TestTheDemoSaysHowToUseIt(t *testing.T) {
 	said(`(TTL 30 s ± 10 s)`)
 	said(`(redis-cli .*-p \d+ DEL product:detail:1:v1)`)
 	signIn(t, said(`Console +(\S+)`), "admin", said(`admin / (\S+)`)).Want(http.StatusSeeOther)
+	signIn(t, said(`Console +(\S+)`), "colleague", said(`colleague / (\S+)`)).Want(http.StatusSeeOther)
 	apptest.NewClient(t, said(`curl -i (\S+)/api/v1/products/1\n`)).Get("/api/v1/products/1000").Want(http.StatusOK)
 	if code := server.Terminate(); code != 0 {
 		t.Errorf("exit code %d:\n%s", code, server.Output())

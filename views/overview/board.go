@@ -1,4 +1,4 @@
-// Package overview is the console's front page.
+// Package overview is the monitoring page: charts of all instances together.
 package overview
 
 import (
@@ -58,12 +58,13 @@ func WindowNamed(name string) Window {
 	return windows[0]
 }
 
-func (w Window) url() string { return "/?window=" + w.Name }
+// URL is the address of the page with this window.
+func (w Window) URL() string { return "/monitoring?window=" + w.Name }
 
 func (b Board) tabs(ctx context.Context) []ui.Link {
 	var tabs []ui.Link
 	for _, window := range windows {
-		tabs = append(tabs, ui.Link{Label: ui.Duration(ctx, window.Length), URL: window.url(), Current: window == b.Window})
+		tabs = append(tabs, ui.Link{Label: ui.Duration(ctx, window.Length), URL: window.URL(), Current: window == b.Window})
 	}
 	return tabs
 }

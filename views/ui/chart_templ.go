@@ -59,13 +59,13 @@ type Mark struct {
 
 // chartSpec is a Plot as chart.js reads it.
 type chartSpec struct {
-	Times    []float64    `json:"times"`
-	Series   []seriesSpec `json:"series"`
-	Marks    []markSpec   `json:"marks"`
-	Unit     string       `json:"unit"`
-	Max      float64      `json:"max"`
-	Zone     string       `json:"zone"`
-	ZoneName string       `json:"zoneName"`
+	Times     []float64    `json:"times"`
+	Series    []seriesSpec `json:"series"`
+	Marks     []markSpec   `json:"marks"`
+	Unit      string       `json:"unit"`
+	Max       float64      `json:"max"`
+	Zone      string       `json:"zone"`
+	TimeLabel string       `json:"timeLabel"`
 }
 
 type seriesSpec struct {
@@ -81,7 +81,7 @@ type markSpec struct {
 func (p Plot) spec(ctx context.Context) chartSpec {
 	seconds := func(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
 	viewer := ViewerOf(ctx)
-	spec := chartSpec{Times: []float64{}, Unit: p.Unit, Max: p.Max, Zone: viewer.Zone.String(), ZoneName: ZoneName(viewer.Now.In(viewer.Zone))}
+	spec := chartSpec{Times: []float64{}, Unit: p.Unit, Max: p.Max, Zone: viewer.Zone.String(), TimeLabel: T(ctx, "Time")}
 	for _, t := range p.Times {
 		spec.Times = append(spec.Times, seconds(t))
 	}

@@ -21,7 +21,7 @@ type menuItem struct {
 
 var menu = []menuSection{
 	{items: []menuItem{
-		{"Overview", "/", "layout-dashboard", access.Viewer},
+		{"Home", "/", "layout-dashboard", access.Viewer},
 	}},
 	{heading: "Catalogue", items: []menuItem{
 		{"Products", "/products", "package", access.Viewer},
@@ -31,6 +31,7 @@ var menu = []menuSection{
 		{"Link", linkPath, "table-2", access.Viewer},
 	}},
 	{heading: "Monitoring", items: []menuItem{
+		{"Overview", "/monitoring", "zap", access.Viewer},
 		{"Cache", "/cache", "database", access.Viewer},
 		{"Why the old price?", "/why", "circle-help", access.Viewer},
 		{"Incidents", "/incidents", "siren", access.Viewer},

@@ -38,6 +38,7 @@ type App struct {
 	routers   routers
 
 	generatedPassword string
+	colleaguePassword string
 }
 
 // Start returns once the instance is serving. ctx bounds only the start. Parts
@@ -119,6 +120,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	}
 	a.routers = a.route()
 	if config.Demo {
+		a.colleaguePassword = a.addDemoColleague(ctx)
 		life.background(func(ctx context.Context) { sampletraffic.Run(ctx, a.routers.apiMux) })
 	}
 	listeners.serve(life, a.routers.apiMux, a.routers.consoleMux)

@@ -15,6 +15,7 @@ import (
 	"github.com/shelflife/shelflife/web/console/batches"
 	"github.com/shelflife/shelflife/web/console/cache"
 	"github.com/shelflife/shelflife/web/console/channels"
+	"github.com/shelflife/shelflife/web/console/home"
 	"github.com/shelflife/shelflife/web/console/incidents"
 	"github.com/shelflife/shelflife/web/console/link"
 	"github.com/shelflife/shelflife/web/console/overview"
@@ -58,6 +59,7 @@ func (a *App) route() routers {
 	// One importer, so that the API and the console share its limit on files read at once.
 	importer := sheet.NewImporter(a.catalog.products, a.catalog.batches)
 	a.mountAdminAPI(r.admin, importer)
+	a.mountHomePage(r.console)
 	a.mountPricingPages(r.console, importer)
 	a.mountMonitoringPages(r.console)
 	a.mountAdministrationPages(r.console)
@@ -76,6 +78,21 @@ func (a *App) mountAdminAPI(router *admin.Router, importer *sheet.Importer) {
 	router.MountChanges(c.changes)
 	router.MountProductCache(admin.ProductCache{Products: c.products, Cache: a.cache.Cache, Publisher: a.publisher})
 	router.MountIncidents(a.alerts.store)
+}
+
+func (a *App) mountHomePage(router *console.Router) {
+	pages := home.Pages{Batches: a.catalog.batches, Sales: a.catalog.sales, Publisher: a.publisher, Incidents: a.alerts.store, Setup: a.setup()}
+	if a.config.Demo {
+		pages.DemoRequest = a.requestAsColleague
+	}
+	pages.Mount(router)
+}
+
+func (a *App) setup() overviewview.Setup {
+	return overviewview.Setup{
+		Demo: a.config.Demo, SQLite: a.db.IsSQLite(), EmbeddedRedis: a.redis.embedded != nil,
+		ProductURL: a.sampleURL(), DeleteCommand: a.sampleDelete(),
+	}
 }
 
 func (a *App) mountPricingPages(router *console.Router, importer *sheet.Importer) {
@@ -97,11 +114,7 @@ func (a *App) mountPricingPages(router *console.Router, importer *sheet.Importer
 func (a *App) mountMonitoringPages(router *console.Router) {
 	embedded := a.redis.embedded
 	overview.Pages{
-		Samples: a.monitor.samples, Batches: a.catalog.batches, Publisher: a.publisher, Incidents: a.alerts.store,
-		Setup: overviewview.Setup{
-			Demo: a.config.Demo, SQLite: a.db.IsSQLite(), EmbeddedRedis: embedded != nil,
-			ProductURL: a.sampleURL(), DeleteCommand: a.sampleDelete(),
-		},
+		Samples: a.monitor.samples, Batches: a.catalog.batches, Publisher: a.publisher, Incidents: a.alerts.store, Setup: a.setup(),
 	}.Mount(router)
 	cache.Pages{Cache: a.cache.Cache, Keys: a.cache.Cache, Watcher: a.watcher, Products: a.catalog.products}.Mount(router)
 

@@ -24,6 +24,9 @@ func (a *App) Welcome(w io.Writer) {
 	} else {
 		line("Lost password", "shelflife user reset-password "+access.FirstAdmin)
 	}
+	if a.colleaguePassword != "" {
+		line("Second person", demoColleague+" / "+a.colleaguePassword+"  (to try approval)")
+	}
 	line("Get a product", "curl -i "+a.sampleURL())
 	if command := a.sampleDelete(); command != "" {
 		line("Raise an alert", command)

@@ -20,7 +20,7 @@ const drawCrowdedChart = `(async () => {
 		fillText.call(this, text, ...place);
 	};
 	chart.dataset.chart = JSON.stringify({
-		times: [start, start + 300], series: [{ label: "Reads", tone: "accent", values: [1, 2] }], unit: "", zone: "UTC", zoneName: "UTC",
+		times: [start, start + 300], series: [{ label: "Reads", tone: "accent", values: [1, 2] }], unit: "", zone: "UTC", timeLabel: "Time",
 		marks: [["Batch 1", "neutral", 20], ["Batch 2", "neutral", 250], ["Drift", "warn", 252], ["Flush", "bad", 255]]
 			.map(([label, tone, at]) => ({ label, tone, at: start + at })),
 	});
@@ -34,7 +34,7 @@ func TestASmallChartNamesTheGravestMarkAndTellsTheTime(t *testing.T) {
 	t.Parallel()
 	b := apptest.Embedded(t).Start().Browse(access.Viewer, i18n.English)
 	b.Phone()
-	b.Visit("/")
+	b.Visit("/monitoring")
 	painted := apptest.Eval[[]string](b, drawCrowdedChart)
 	if !slices.Contains(painted, "Flush +2") || !slices.Contains(painted, "Batch 1") {
 		t.Errorf("the marks are not named by gravity: %q", painted)

@@ -18,7 +18,7 @@ func TestTheOverviewChartsTrafficAndTheAuditLogFindsAnEdit(t *testing.T) {
 		erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 2, "price": "12.50"}], "confirm": true}`).Want(http.StatusCreated)
 		b := instance.Browse(access.Editor, lang)
 
-		b.Visit("/")
+		b.Visit("/?window=5m") // as the first release had it
 		b.See(".overview-list", "<b>Winter</b>")
 		b.See(".notice", b.Sprintf("What embedded mode lacks"))
 		b.Wait(`(({series, marks}) => series[0].values.some((reads) => reads > 0) && marks.length === 2)(

@@ -96,7 +96,7 @@ function create(entry) {
       { ...axis, size: 58, space: 34, values: (_, ticks) => ticks.map(withUnit) },
     ],
     series: [
-      { label: spec.zoneName, value: (_, seconds) => (seconds == null ? "" : moments.format(seconds * 1000)) },
+      { label: spec.timeLabel, value: (_, seconds) => (seconds == null ? "" : moments.format(seconds * 1000)) },
       ...spec.series.map((series) => ({
         label: series.label,
         stroke: colour(series.tone),

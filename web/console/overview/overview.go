@@ -1,4 +1,4 @@
-// Package overview is the console's front page: what customers are getting,
+// Package overview is the monitoring page: what customers are getting,
 // and what that costs the database, over all instances.
 package overview
 
@@ -32,7 +32,7 @@ type Pages struct {
 
 // Mount adds the page to router.
 func (p Pages) Mount(router *console.Router) {
-	router.Get(access.Viewer, "/", p.show)
+	router.Get(access.Viewer, "/monitoring", p.show)
 }
 
 func (p Pages) show(c echo.Context) error {
