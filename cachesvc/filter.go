@@ -71,6 +71,16 @@ func (f *filter[K]) trusted(began time.Time) *idSet {
 	return nil
 }
 
+// FilterScanned is when the filter began its last full scan, or zero if it has
+// none. It may refuse a row that was inserted since without the Index's counter,
+// until the shortest TTL has passed from then.
+func (c *Cache[K, V]) FilterScanned() time.Time {
+	if set := c.filter.current.Load(); set != nil {
+		return set.scanned
+	}
+	return time.Time{}
+}
+
 // created is a value that the counter is known to have reached.
 func (f *filter[K]) created() int64 {
 	if set := f.current.Load(); set != nil {

@@ -55,6 +55,9 @@ func checkLifetimes(l settings.Lifetimes) error {
 		problems = append(problems, problem.Invalid(settings.CodeInvalid, "Must be a whole number from %s to %s.",
 			"0", strconv.Itoa(settings.MaxRefreshAhead)).On(settings.FieldRefreshAhead))
 	}
+	if l.EdgeTTL < 0 || l.EdgeTTL > settings.MaxTTL || l.EdgeTTL%time.Second != 0 {
+		problems = append(problems, notWholeSeconds(settings.FieldEdgeTTL, 0))
+	}
 	return errors.Join(problems...)
 }
 

@@ -105,7 +105,7 @@ func (p *Publisher) lookAt(ctx context.Context, g group, rows []promiseRow) ([]f
 	if err != nil {
 		return nil, err
 	}
-	l := look{asked: instantOf(asked), answered: instantOf(answered), lag: p.slack + largest.LocalLag}
+	l := look{asked: instantOf(asked), answered: instantOf(answered), lag: p.slack + largest.Lag()}
 
 	var late []promiseRow
 	byID := g.byID()

@@ -22,6 +22,7 @@ func (s Settings) Form() Form {
 		FieldMissingTTL:    Seconds(s.MissingTTL),
 		FieldLocalLag:      Seconds(s.LocalLag),
 		FieldRefreshAhead:  strconv.Itoa(s.RefreshAhead),
+		FieldEdgeTTL:       Seconds(s.EdgeTTL),
 		FieldPublishPace:   strconv.Itoa(s.PublishPace),
 		FieldPublishPolicy: string(s.PublishPolicy),
 		FieldGuardPercent:  strconv.Itoa(s.GuardPercent),
@@ -69,6 +70,9 @@ func (f Form) Parse(cache Cache) (Settings, error) {
 		StrictGuards:  text(FieldStrictGuards) == "true",
 		Approval:      Approval(text(FieldApproval)),
 		TimeZone:      text(FieldTimeZone),
+	}
+	if text(FieldEdgeTTL) != "" { // a form of the first release has none
+		s.EdgeTTL = duration(FieldEdgeTTL)
 	}
 	if len(errs) > 0 {
 		return s, errors.Join(errs...)

@@ -46,16 +46,24 @@ func (s *Store) Stale() bool { return time.Since(s.inUse.Load().read) > trustFor
 
 func (s *Store) record(tx *gorm.DB, l Lifetimes) error {
 	usedUntil := s.db.Now().Add(recordFor)
-	return tx.Clauses(clause.OnConflict{
-		Columns:   []clause.Column{{Name: "longest_ttl"}, {Name: "local_lag"}, {Name: "format"}},
-		DoUpdates: clause.AssignmentColumns([]string{"used_until", "needed_until"}),
-	}).Create(&lifetimeRecord{
+	err := upsertRecord(tx, lifetimeRecord{
 		LongestTTL:  l.LongestTTL(),
 		LocalLag:    l.LocalLag,
 		Format:      s.cache.Format,
 		UsedUntil:   usedUntil,
 		NeededUntil: usedUntil.Add(l.LongestTTL() + l.LocalLag),
-	}).Error
+	})
+	if err != nil || l.EdgeTTL == 0 {
+		return err
+	}
+	return upsertRecord(tx, edgeRecord(l, usedUntil))
+}
+
+func upsertRecord(tx *gorm.DB, r lifetimeRecord) error {
+	return tx.Clauses(clause.OnConflict{
+		Columns:   []clause.Column{{Name: "longest_ttl"}, {Name: "local_lag"}, {Name: "format"}},
+		DoUpdates: clause.AssignmentColumns([]string{"used_until", "needed_until"}),
+	}).Create(&r).Error
 }
 
 // Largest bounds how long a value that is cached now, anywhere, can last.
@@ -63,10 +71,15 @@ type Largest struct {
 	// TTL is the most that any entry has left, or that a fill may give it.
 	TTL      time.Duration
 	LocalLag time.Duration
+	// EdgeLag is the largest [Lifetimes.EdgeLag].
+	EdgeLag time.Duration
 	// MixedFormats is true while an instance may be serving entries that this
 	// one cannot see, because they are in another format.
 	MixedFormats bool
 }
+
+// Lag is how long after an entry is gone its value may still be served.
+func (l Largest) Lag() time.Duration { return max(l.LocalLag, l.EdgeLag) }
 
 // Largest reads the record of every instance's lifetimes, past and present.
 func (s *Store) Largest(ctx context.Context) (Largest, error) {
@@ -76,9 +89,13 @@ func (s *Store) Largest(ctx context.Context) (Largest, error) {
 		return Largest{}, err
 	}
 	own := s.Current()
-	largest := Largest{TTL: own.LongestTTL(), LocalLag: own.LocalLag}
+	largest := Largest{TTL: own.LongestTTL(), LocalLag: own.LocalLag, EdgeLag: own.EdgeLag()}
 	for _, r := range records {
 		unusedFor := max(now.Sub(r.UsedUntil), 0)
+		if r.Format == edgeFormat {
+			largest.EdgeLag = max(largest.EdgeLag, r.LocalLag-unusedFor)
+			continue
+		}
 		largest.TTL = max(largest.TTL, r.LongestTTL-unusedFor)
 		largest.LocalLag = max(largest.LocalLag, r.LocalLag-unusedFor)
 		// Entries of another format count until they expire: a rollback would

@@ -45,6 +45,9 @@ type Lifetimes struct {
 	// RefreshAhead is the last part of an entry's life, in percent, in which
 	// a read starts a fill. Zero turns that off.
 	RefreshAhead int `json:"refresh_ahead"`
+	// EdgeTTL is how long a shared cache downstream may keep an answer. Zero
+	// forbids it.
+	EdgeTTL time.Duration `json:"edge_ttl"`
 }
 
 // LongestTTL is the longest that any entry lives.
@@ -75,6 +78,7 @@ const (
 	FieldMissingTTL    = "missing-ttl"
 	FieldLocalLag      = "local-lag"
 	FieldRefreshAhead  = "refresh-ahead"
+	FieldEdgeTTL       = "edge-ttl"
 	FieldPublishPace   = "publish-pace"
 	FieldPublishPolicy = "publish-policy"
 	FieldGuardPercent  = "guard-percent"

@@ -17,6 +17,7 @@ func TestFormRefusesByName(t *testing.T) {
 		{settings.FieldMissingTTL, "300ms"},
 		{settings.FieldLocalLag, "-1"}, {settings.FieldLocalLag, "61"},
 		{settings.FieldRefreshAhead, "51"}, {settings.FieldRefreshAhead, "0.1"},
+		{settings.FieldEdgeTTL, "-1"}, {settings.FieldEdgeTTL, "1.5"}, {settings.FieldEdgeTTL, "25h"}, {settings.FieldEdgeTTL, "soon"},
 		{settings.FieldPublishPace, "0"}, {settings.FieldPublishPolicy, "sometimes"}, {settings.FieldGuardPercent, "0"},
 		{settings.FieldTimeZone, "Mars/Olympus"}, {settings.FieldTimeZone, "Local"}, {settings.FieldTimeZone, ""},
 	} {

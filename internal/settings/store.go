@@ -1,7 +1,9 @@
 package settings
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -44,6 +46,7 @@ type snapshot struct {
 	// read is when the settings were asked for, and recorded when their
 	// lifetimes were last put on record, on this host's monotonic clock.
 	read, recorded time.Time
+	edgeHold       edgeHold
 }
 
 // savedSetting is the table's only row.
@@ -120,6 +123,9 @@ func (s *Store) Sync(ctx context.Context) error {
 		// A primary that refuses writes takes no edits either, so an instance
 		// that fails to renew goes on with the lifetimes that it has.
 	}
+	if holdErr := s.holdEdge(ctx, last, &next); holdErr != nil {
+		return holdErr
+	}
 	s.inUse.Store(&next)
 	return err
 }
@@ -137,11 +143,18 @@ func Read(ctx context.Context, db *database.DB) (Settings, error) {
 }
 
 func load(tx *gorm.DB, defaults Settings) (Settings, int64, error) {
-	saved := savedSetting{Document: defaults}
-	if err := tx.Find(&saved, savedID).Error; err != nil {
+	var saved struct {
+		Revision int64
+		Document string
+	}
+	if err := tx.Raw("SELECT revision, document FROM shelflife_saved_settings WHERE id = ?", savedID).Scan(&saved).Error; err != nil {
 		return Settings{}, 0, err
 	}
-	resolved, err := saved.Document.resolve()
+	// A setting that is newer than the release which saved them keeps its default.
+	if err := json.Unmarshal([]byte(cmp.Or(saved.Document, "{}")), &defaults); err != nil {
+		return Settings{}, 0, err
+	}
+	resolved, err := defaults.resolve()
 	return resolved, saved.Revision, err
 }
 

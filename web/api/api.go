@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/web"
 )
 
@@ -21,6 +22,8 @@ type Config struct {
 	Now func() time.Time
 	// Origins are the sites whose pages may call these routes.
 	Origins []Origin
+	// Edge says how long a shared cache may keep an answer. Without it none may.
+	Edge func() settings.Edge
 }
 
 // Mount adds the customers' routes to mux.
@@ -28,7 +31,7 @@ func Mount(mux *web.Mux, config Config) {
 	if len(config.Origins) > 0 {
 		mux.Use(allowOrigins(config.Origins))
 	}
-	h := handlers{cache: config.Cache, now: config.Now}
+	h := handlers{cache: config.Cache, now: config.Now, edge: config.Edge}
 	getOrHead := []string{http.MethodGet, http.MethodHead}
 	mux.Match(getOrHead, "/api/v1/products/:id", h.product)
 	mux.Match(getOrHead, "/api/v1/products", h.products)
@@ -37,6 +40,7 @@ func Mount(mux *web.Mux, config Config) {
 type handlers struct {
 	cache *detail.Cache
 	now   func() time.Time
+	edge  func() settings.Edge
 }
 
 // statusClientClosed keeps customers who hang up out of the count of server

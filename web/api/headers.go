@@ -16,7 +16,7 @@ import (
 // shared, because Header.Set would allocate for each on every hit.
 var (
 	contentType = []string{"application/json"}
-	// no-cache makes every cache downstream ask first, so none outlives the promise.
+	// no-cache makes every cache downstream ask first. edge.go has the exception.
 	cacheControl = []string{"no-cache"}
 )
 
@@ -44,10 +44,13 @@ func setCacheStatus(c echo.Context, tier cachesvc.Tier, expires time.Time) {
 
 // writeHeader answers 200, or 304 if the client has this body already, and
 // reports whether the body is wanted.
-func writeHeader(c echo.Context, etag string, length int) (wanted bool) {
-	header := c.Response().Header()
+func writeHeader(c echo.Context, etag string, length int, keep *keep) (wanted bool) {
+	header, control := c.Response().Header(), cacheControl
+	if seconds := keep.seconds(); seconds > 0 {
+		etag, control = keptETag(etag), keptControl(seconds)
+	}
 	header["Etag"] = []string{etag}
-	header["Cache-Control"] = cacheControl
+	header["Cache-Control"] = control
 	// An ETag holds quotes only at its ends, so this finds it in a list, weak or strong.
 	matches := func(tags string) bool { return tags == "*" || strings.Contains(tags, etag) }
 	if slices.ContainsFunc(c.Request().Header["If-None-Match"], matches) {

@@ -15,16 +15,20 @@ func (h handlers) product(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	keep := h.beginKeep()
 	answer, err := h.cache.Get(c.Request().Context(), id)
 	if err != nil {
 		return failed(c, err)
 	}
 	setCacheStatus(c, answer.Tier, answer.Expires)
+	now := h.now()
+	keep.limitBy(answer, now)
 	if !answer.Found {
+		allowKeepingProblem(c, keep.seconds())
 		return problem.NotFound("product_not_found", "No product with the id %s is on sale.", strconv.FormatInt(id, 10))
 	}
-	page := answer.Value.At(h.now())
-	if wanted := writeHeader(c, page.ETag, page.Len()); wanted {
+	page := answer.Value.At(now)
+	if wanted := writeHeader(c, page.ETag, page.Len(), &keep); wanted {
 		_, _ = page.WriteTo(c.Response()) // the customer may have gone
 	}
 	return nil

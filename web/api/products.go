@@ -24,6 +24,7 @@ func (h handlers) products(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	keep := h.beginKeep()
 	answers, err := h.cache.GetMany(c.Request().Context(), ids)
 	if err != nil {
 		return failed(c, err)
@@ -35,6 +36,7 @@ func (h handlers) products(c echo.Context) error {
 	farthest := cachesvc.TierLocal
 	for i, answer := range answers {
 		farthest = max(farthest, answer.Tier)
+		keep.limitBy(answer, now)
 		if answer.Found {
 			body.items = append(body.items, answer.Value.At(now))
 		} else {
@@ -42,7 +44,7 @@ func (h handlers) products(c echo.Context) error {
 		}
 	}
 	setCacheStatus(c, farthest, time.Time{})
-	if wanted := writeHeader(c, body.etag(), body.length()); wanted {
+	if wanted := writeHeader(c, body.etag(), body.length(), &keep); wanted {
 		body.writeTo(c.Response())
 	}
 	return nil

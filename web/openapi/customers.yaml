@@ -20,6 +20,7 @@ paths:
           description: The product.
           headers:
             ETag: {$ref: "#/components/headers/ETag"}
+            Cache-Control: {$ref: "#/components/headers/CacheControl"}
             Cache-Status: {$ref: "#/components/headers/CacheStatus"}
           content:
             application/json:
@@ -42,6 +43,7 @@ paths:
           description: The products. A failed load is an error, and never listed as missing.
           headers:
             ETag: {$ref: "#/components/headers/ETag"}
+            Cache-Control: {$ref: "#/components/headers/CacheControl"}
             Cache-Status: {$ref: "#/components/headers/CacheStatus"}
           content:
             application/json:
@@ -58,6 +60,12 @@ components:
     IfNoneMatch: {name: If-None-Match, in: header, schema: {type: string}}
   headers:
     ETag: {required: true, description: A hash of the body., schema: {type: string}}
+    CacheControl:
+      required: true
+      description: >-
+        no-cache, unless the shop has set an edge TTL. Then s-maxage says how long a shared cache may keep the answer,
+        and visible_by allows for that. A list follows its shortest member.
+      schema: {type: string}
     CacheStatus: {required: true, description: Which tier answered (RFC 9211)., schema: {type: string}}
   responses:
     Problem:

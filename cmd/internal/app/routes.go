@@ -41,7 +41,7 @@ func (a *App) route() routers {
 		return web.NewMux(web.MuxConfig{Log: a.log, Ready: a.ready, TrustedProxies: a.config.proxies(), Observe: observe})
 	}
 	r := routers{apiMux: newMux(a.monitor.metrics.CustomerRequest), consoleMux: newMux(a.monitor.metrics.ConsoleRequest)}
-	api.Mount(r.apiMux, api.Config{Cache: a.cache.Cache, Now: a.db.Now, Origins: a.config.CORSOrigins})
+	api.Mount(r.apiMux, api.Config{Cache: a.cache.Cache, Now: a.db.Now, Origins: a.config.CORSOrigins, Edge: a.settings.Edge})
 	openapi.Mount(r.apiMux, r.consoleMux)
 	web.MountMetrics(r.consoleMux, a.monitor.metrics.Handler())
 
