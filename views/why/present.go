@@ -35,17 +35,37 @@ type Present struct {
 	Key      string
 	Entry    cachesvc.Sighting
 	LocalLag time.Duration
+	// EdgeLag is how long a shared cache may serve what Redis no longer holds.
+	EdgeLag time.Duration
 	// PublishAllowed is false where the settings forbid publish now.
 	PublishAllowed bool
 	// Stored and Cached are what each gives a customer; nil for "no such product".
 	Stored, Cached *detail.Document
 }
 
+// awaitsEdge reports whether a shared cache may still hold the product as it was
+// before the last edit, while nothing in Redis does.
+func (p Present) awaitsEdge() bool {
+	return p.EdgeLag > 0 && p.LastEdit != nil && p.LastEdit.VisibleBy.After(p.At) && p.Finding != Expiring && p.Finding != Drifted
+}
+
+// goneBy is when the entry has expired, and with it all that was copied from it
+// or from an earlier one.
+func (p Present) goneBy() time.Time {
+	wait := p.Entry.TTL + p.LocalLag
+	if p.EdgeLag > 0 && p.Finding == Expiring && p.LastEdit != nil {
+		return p.At.Add(max(wait, p.LastEdit.VisibleBy.Sub(p.At)))
+	}
+	return p.At.Add(max(wait, p.EdgeLag))
+}
+
 // verdict is the answer in one sentence.
 func (p Present) verdict(ctx context.Context) (ui.Tone, string) {
 	stored, cached := offered(ctx, p.Stored), offered(ctx, p.Cached)
-	goneBy := ui.Deadline(ctx, p.At.Add(p.Entry.TTL+p.LocalLag))
+	goneBy := ui.Deadline(ctx, p.goneBy())
 	switch {
+	case p.awaitsEdge():
+		return ui.Warn, ui.T(ctx, "Shelflife gives %s, as stored, but a CDN in front of it may give the values from before the last edit until %s.", stored, ui.Deadline(ctx, p.LastEdit.VisibleBy))
 	case p.Finding == Unanswered:
 		return ui.Warn, ui.T(ctx, "Redis does not answer, so customers are served from the database, which gives %s.", stored)
 	case p.Finding == Drifted:

@@ -40,6 +40,10 @@ func Address(c echo.Context) change.Address {
 // Terms returns the terms on which an edit made now is published.
 func Terms(ctx context.Context, shop *settings.Store, publisher *publish.Publisher) (change.Terms, error) {
 	current := shop.Current()
-	wait, err := publisher.LongestWait(ctx)
-	return change.Terms{Policy: current.PublishPolicy, Wait: wait, Pace: current.PublishPace, GuardPercent: current.GuardPercent}, err
+	largest, err := shop.Largest(ctx)
+	wait := publisher.WaitUnder(largest)
+	return change.Terms{
+		Policy: current.PublishPolicy, Wait: wait, Pace: current.PublishPace, GuardPercent: current.GuardPercent,
+		EdgeLag: min(largest.EdgeLag, wait),
+	}, err
 }

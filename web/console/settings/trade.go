@@ -30,8 +30,9 @@ func (p Pages) trade(ctx context.Context, form settings.Form) (view.Trade, error
 		}
 	}
 	side := func(l settings.Lifetimes) view.Side {
-		wait := p.Publisher.WaitUnder(settings.Largest{TTL: l.LongestTTL(), LocalLag: l.LocalLag})
-		return view.Side{Wait: wait, Reads: load.readsUnder(l, current)}
+		largest := settings.Largest{TTL: l.LongestTTL(), LocalLag: l.LocalLag, EdgeLag: l.EdgeLag()}
+		wait := p.Publisher.WaitUnder(largest)
+		return view.Side{Wait: wait, Reads: load.readsUnder(l, current), Lag: min(largest.Lag(), wait), Edge: l.EdgeTTL > 0}
 	}
 	trade := view.Trade{Requests: load.requests, InForce: side(current)}
 	if next, err := p.Settings.Parse(form); err != nil {
@@ -39,7 +40,9 @@ func (p Pages) trade(ctx context.Context, form settings.Form) (view.Trade, error
 	} else if next.Lifetimes != current {
 		trade.Typed = new(side(next.Lifetimes))
 	}
-	trade.WaitNow, err = p.Publisher.LongestWait(ctx)
+	largest, err := p.Settings.Largest(ctx)
+	trade.WaitNow = p.Publisher.WaitUnder(largest)
+	trade.LagNow = min(largest.EdgeLag, trade.WaitNow)
 	return trade, err
 }
 

@@ -22,6 +22,9 @@ func (p Pages) present(ctx context.Context, id int64) (view.Present, error) {
 	if now.Listing, err = p.Products.Get(ctx, id); err != nil {
 		return now, err
 	}
+	if now.EdgeLag, err = p.Publisher.EdgeLag(ctx); err != nil {
+		return now, err
+	}
 	edits, err := p.Publisher.Edits(ctx, id, 1)
 	if err != nil {
 		return now, err
