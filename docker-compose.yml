@@ -26,11 +26,21 @@ services:
       SHELFLIFE_ADMIN_PASSWORD: ${ADMIN_PASSWORD:?set it in .env}
       SHELFLIFE_CONSOLE_URL: http://127.0.0.1:8081
       SHELFLIFE_REDIS_ADMINS: admin
+      SHELFLIFE_EDGE_TTL: ${EDGE_TTL:-0s}
     tmpfs: [/tmp]
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:8081:8081"]
     depends_on:
       mysql: { condition: service_healthy }
       redis: { condition: service_healthy }
+
+  # An example of a cache in front. It keeps nothing until an edge TTL is set: see docs/edge.md.
+  nginx:
+    image: nginx:1.28.0
+    restart: unless-stopped
+    volumes: ["./internal/nginx/shelflife.conf:/etc/nginx/conf.d/default.conf:ro"]
+    ports: ["127.0.0.1:8082:80"]
+    depends_on:
+      shelflife: { condition: service_started, restart: true }
 
   mysql:
     image: mysql:8.4.2
