@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/shelflife/shelflife/internal/loop"
 )
 
 var (
@@ -39,6 +41,7 @@ type Cache[K ID, V any] struct {
 	lifetimesLog   rate.Sometimes
 
 	local    *localCopies[K, V]
+	changes  *follower[K, V]
 	filter   *filter[K]
 	redis    *store
 	database *loader[K, V]
@@ -61,6 +64,9 @@ type Answer[V any] struct {
 	Found   bool
 	Version int64
 	Tier    Tier
+	// Stale marks a spent local copy, given because the database could not answer.
+	// No bound holds for it, but the instance knows of no later version.
+	Stale bool
 	// Expires is when the entry leaves Redis. It is zero if none was stored.
 	Expires time.Time
 }
@@ -91,14 +97,18 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 		flights:      make(map[flightKey[K]]*flight[K, V]),
 		wake:         make(chan struct{}, 1),
 	}
+	c.changes = &follower[K, V]{read: source.Changes, local: c.local, wake: loop.NewSignal()}
 	c.database = newLoader(source.Load, options, &c.tasks)
 	c.filter = newFilter(source.Index, c.Lifetimes, options)
 
 	var ctx context.Context
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(options.BaseContext()))
 	c.tasks.Go(func() { c.hot.decayLoop(ctx) })
-	c.tasks.Go(func() { c.local.sweepLoop(ctx) })
+	c.tasks.Go(func() { c.sweepLoop(ctx) })
 	c.tasks.Go(c.readLoop)
+	if source.Changes != nil && c.limits.LocalBytes > 0 {
+		c.tasks.Go(func() { c.followLoop(ctx) })
+	}
 	if source.Index != nil {
 		c.tasks.Go(func() { c.filter.scanLoop(ctx) })
 		c.tasks.Go(func() { c.filter.checkLoop(ctx) })
@@ -117,57 +127,6 @@ func (c *Cache[K, V]) Close() {
 	c.mu.Unlock()
 	c.stop()
 	c.tasks.Wait()
-}
-
-// Get answers for one id. A row that does not exist is an answer, not an error.
-// When ctx ends, Get returns and the read goes on for the sake of others.
-func (c *Cache[K, V]) Get(ctx context.Context, id K) (Answer[V], error) {
-	began := time.Now()
-	if answer, ok := c.fromMemory(id, began); ok {
-		return answer, nil
-	}
-	return c.await(ctx, c.join(id)[0], began)
-}
-
-// GetMany answers for each id, in order. Those not in memory share round trips
-// and queries. If any of them fails, the whole call does.
-func (c *Cache[K, V]) GetMany(ctx context.Context, ids []K) ([]Answer[V], error) {
-	began := time.Now()
-	answers := make([]Answer[V], len(ids))
-	var far []K
-	var places []int
-	for i, id := range ids {
-		var ok bool
-		if answers[i], ok = c.fromMemory(id, began); !ok {
-			far, places = append(far, id), append(places, i)
-		}
-	}
-	for i, f := range c.join(far...) {
-		answer, err := c.await(ctx, f, began)
-		if err != nil {
-			return nil, err
-		}
-		answers[places[i]] = answer
-	}
-	return answers, nil
-}
-
-// fromMemory is the hit path: no lock, no allocation, no decoding.
-func (c *Cache[K, V]) fromMemory(id K, began time.Time) (Answer[V], bool) {
-	if r := c.local.get(id, began); r != nil {
-		return c.answered(id, r.Answer, TierLocal), true
-	}
-	if c.filter.refuses(id, began) {
-		return c.answered(id, Answer[V]{}, TierFilter), true
-	}
-	return Answer[V]{}, false
-}
-
-func (c *Cache[K, V]) answered(id K, answer Answer[V], tier Tier) Answer[V] {
-	answer.Tier = tier
-	c.observer.Answered(tier)
-	c.hot.count(id, tier != TierDatabase)
-	return answer
 }
 
 // Key is the Redis key of an id's entry. The id is escaped, since a brace in it

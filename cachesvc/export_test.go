@@ -9,6 +9,9 @@ func (c *Cache[K, V]) AsIfClockWere(skew time.Duration, id K, entry []byte) ([]b
 	return encodeEntry(c.Key(id), h, data), err
 }
 
+// MaxChanges is how many changes fill one of the follower's two maps.
+const MaxChanges = maxChanges
+
 // DecayHotKeys does now what happens every half-life.
 func (c *Cache[K, V]) DecayHotKeys() { c.hot.decay(time.Now()) }
 

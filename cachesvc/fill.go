@@ -159,15 +159,15 @@ func (c *Cache[K, V]) resultOf(key string, row Row[V], found bool, sent time.Tim
 		data, err = c.codec.Encode(row.Value)
 	}
 	if err != nil {
-		return result[V]{write: write{key: key}, err: fmt.Errorf("cachesvc: load %s: %w", key, err)}
+		return result[V]{write: write{key: key}, err: fmt.Errorf("%w %s: %w", errRow, key, err)}
 	}
 	ttl := l.lifetimes.randomTTL(found)
 	entry := encodeEntry(key, header{
 		owner: c.owner, found: found, version: row.Version, ttl: ttl, filled: sent, created: l.created, origin: c.origins.Own(),
 	}, data)
-	beforeLastPart := ttl - l.lifetimes.lastPart(ttl)
+	life := ttl - l.lifetimes.lastPart(ttl)
 	return result[V]{
-		reading: &reading[V]{Answer: answer, until: sent.Add(min(beforeLastPart, l.lifetimes.LocalLag)), size: len(entry)},
+		reading: &reading[V]{Answer: answer, size: len(entry), sent: sent, lag: min(life, l.lifetimes.LocalLag), life: life, left: ttl},
 		write:   write{key: key, entry: entry, ttl: ttl},
 	}
 }

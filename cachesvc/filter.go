@@ -1,7 +1,6 @@
 package cachesvc
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"hash/maphash"
@@ -98,7 +97,7 @@ func (f *filter[K]) digest(id K) (digest [8]byte) {
 func (f *filter[K]) checkLoop(ctx context.Context) {
 	checks := loop.Loop{Name: "filter_check", Every: minInterval, Timeout: time.Second + f.timeout, Log: f.log}
 	checks.Run(ctx, func(ctx context.Context) error {
-		if err := loop.Sleep(ctx, f.interval()); err != nil {
+		if err := loop.Sleep(ctx, f.lifetimes().checkEvery()); err != nil {
 			return err
 		}
 		f.writing.Lock()
@@ -120,18 +119,12 @@ func (f *filter[K]) scanLoop(ctx context.Context) {
 		}
 		began := time.Now()
 		// However short the TTL, scans take at most half of one connection.
-		defer func() { rest = max(f.interval(), time.Since(began)) }()
+		defer func() { rest = max(f.lifetimes().checkEvery(), time.Since(began)) }()
 		if set, l := f.current.Load(), f.lifetimes(); set != nil && set.room >= 0 && began.Sub(set.scanned) < (l.TTL-l.Jitter)/2 {
 			return nil
 		}
 		return f.scan(ctx)
 	})
-}
-
-// interval follows the local lag, and lets one check in it be lost or late.
-func (f *filter[K]) interval() time.Duration {
-	lag := cmp.Or(f.lifetimes().LocalLag, time.Second)
-	return max(min(lag, time.Second)/3, minInterval)
 }
 
 func (f *filter[K]) scan(ctx context.Context) (err error) {

@@ -2,6 +2,8 @@ package cachesvc
 
 import (
 	"context"
+	"errors"
+	"math"
 	"time"
 )
 
@@ -59,14 +61,24 @@ func (c *Cache[K, V]) join(ids ...K) []*flight[K, V] {
 
 // await waits for f on behalf of a call that began at began.
 func (c *Cache[K, V]) await(ctx context.Context, f *flight[K, V], began time.Time) (Answer[V], error) {
+	impatient := c.staleTimer(f.id, began)
 	for {
 		select {
 		case <-ctx.Done():
 			return Answer[V]{}, ctx.Err()
+		case <-impatient:
+			if answer, ok := c.stale(f.id, began); ok {
+				return answer, nil
+			}
+			continue
 		case <-f.done:
 		}
+		if isOutage(f.err) {
+			if answer, ok := c.stale(f.id, began); ok {
+				return answer, nil
+			}
+		}
 		if f.err != nil {
-			c.observer.Failed(f.err)
 			return Answer[V]{}, f.err
 		}
 		if f.reading.answers(began) {
@@ -81,10 +93,18 @@ func (c *Cache[K, V]) await(ctx context.Context, f *flight[K, V], began time.Tim
 // finish ends a flight.
 func (c *Cache[K, V]) finish(f *flight[K, V], r *reading[V], err error) {
 	f.reading, f.err = r, err
-	// An id has one flight for callers at a time, and only that one writes the
-	// local copy, so an earlier reading never replaces a later one.
-	if f.hasCallers() && err == nil {
-		c.local.put(f.id, r)
+	switch {
+	case isOutage(err) && f.hasCallers():
+		c.local.find(f.id).retryLater()
+	case errors.Is(err, errRow):
+		c.local.find(f.id).outdate(math.MaxInt64)
+	case err != nil || r == nil:
+	case f.hasCallers():
+		// An id has one flight for callers at a time, and only that one writes the
+		// local copy, so an earlier reading never replaces a later one.
+		c.changes.keep(f.id, r)
+	default:
+		c.local.find(f.id).outdate(r.Version)
 	}
 	c.mu.Lock()
 	delete(c.flights, f.flightKey)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"hash/maphash"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -29,15 +30,19 @@ func (c *Cache[K, V]) HotKeys(n int) []HotKey[K] { return c.hot.top(n, time.Now(
 const (
 	hotSlots = 4096
 	halfLife = 30 * time.Second
+	// hitsPerAdmit local hits count as one read of Redis.
+	hitsPerAdmit = 16
 )
 
 // hotKeys counts the calls for the ids in a table of fixed size, where each id
 // may be in one of two slots. An id that is not there takes a point from the
 // lower-scoring of the two whenever it goes to Redis, and replaces it at zero.
-// Counting is thus an atomic add, and all else happens off the hit path.
+// So does a sample of its local hits, since a copy that lasts seldom goes there.
 type hotKeys[K ID] struct {
 	seed  maphash.Seed
 	slots [hotSlots]atomic.Pointer[hotCounter[K]]
+
+	admitting sync.Mutex
 
 	mu    sync.Mutex
 	since time.Time // the counts are as if they had all been made since then
@@ -67,12 +72,14 @@ func (h *hotKeys[K]) find(id K) *hotCounter[K] {
 	return nil
 }
 
-func (h *hotKeys[K]) count(id K, hit bool) {
+func (h *hotKeys[K]) count(id K, tier Tier) {
 	if t := h.find(id); t != nil {
 		t.calls.Add(1)
-		if !hit {
+		if tier == TierDatabase {
 			t.misses.Add(1)
 		}
+	} else if tier == TierLocal && rand.N(hitsPerAdmit) == 0 {
+		h.admit(id)
 	}
 }
 
@@ -82,8 +89,12 @@ func (h *hotKeys[K]) countLoad(id K, took time.Duration) {
 	}
 }
 
-// admit tries to give an id a slot. Calls of it must not overlap.
+// admit tries to give an id a slot. It gives up rather than wait for another that does.
 func (h *hotKeys[K]) admit(id K) {
+	if !h.admitting.TryLock() {
+		return
+	}
+	defer h.admitting.Unlock()
 	if h.find(id) != nil {
 		return
 	}

@@ -42,3 +42,19 @@ func TestHotKeysStandOutFromManyColdOnes(t *testing.T) {
 		t.Errorf("after five quiet minutes: %+v", hot)
 	}
 }
+
+func TestAnIDThatTurnsHotInItsLocalCopyIsListed(t *testing.T) {
+	const crowd = 20_000 // which takes every slot
+	s := newShop(t, crowd+1)
+	a := s.start(lag(time.Hour), func(c *setup) { c.LocalBytes = 32 << 20 })
+	_, err := a.GetMany(t.Context(), upTo(crowd))
+	s.must(err)
+	_, err = a.GetMany(t.Context(), upTo(crowd))
+	s.must(err)
+	for range 5000 {
+		a.get(crowd + 1)
+	}
+	if top := a.HotKeys(1); top[0].ID != crowd+1 {
+		t.Errorf("the busiest is %+v", top)
+	}
+}

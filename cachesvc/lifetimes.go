@@ -14,12 +14,15 @@ type Lifetimes struct {
 	// "Not found" lives from two thirds of MissingTTL to all of it. Zero stands
 	// for half the TTL.
 	MissingTTL time.Duration
-	// LocalLag is how long after a read of Redis or the database its result may
-	// answer new calls. At zero, neither local copy nor filter ever answers.
+	// LocalLag is how long after a read of Redis, the database or the change log
+	// its result may answer new calls. At zero, every call makes a read.
 	LocalLag time.Duration
 	// RefreshAhead is the last part of an entry's life, up to a half, in which
 	// a read starts a background fill. Zero switches that off.
 	RefreshAhead float64
+	// StaleIfError is how long past its entry's expiry a local copy may answer in
+	// place of the database's error. Zero switches that off. See [Answer.Stale].
+	StaleIfError time.Duration
 }
 
 // DefaultLifetimes suit data that may lag by a few minutes.
@@ -40,6 +43,8 @@ func (l Lifetimes) Validate() error {
 		return badSetting("LocalLag", "must be 0 or more, not %v", l.LocalLag)
 	case !(l.RefreshAhead >= 0 && l.RefreshAhead <= 0.5):
 		return badSetting("RefreshAhead", "must be from 0 to 0.5, not %v", l.RefreshAhead)
+	case l.StaleIfError < 0:
+		return badSetting("StaleIfError", "must be 0 or more, not %v", l.StaleIfError)
 	}
 	return nil
 }
@@ -69,6 +74,12 @@ func (l Lifetimes) randomTTL(found bool) time.Duration {
 // lastPart is the end of an entry's life in which a read refreshes it.
 func (l Lifetimes) lastPart(ttl time.Duration) time.Duration {
 	return time.Duration(l.RefreshAhead * float64(ttl))
+}
+
+// checkEvery is how often the filter and the change log are brought up to date. It
+// follows the local lag, and lets one check in it be lost or late.
+func (l Lifetimes) checkEvery() time.Duration {
+	return max(min(cmp.Or(l.LocalLag, time.Second), time.Second)/3, minInterval)
 }
 
 func wholeSeconds(d time.Duration) bool { return d%time.Second == 0 }

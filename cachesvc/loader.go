@@ -2,6 +2,7 @@ package cachesvc
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -14,6 +15,8 @@ import (
 var (
 	errBusy    = fmt.Errorf("%w: the database is at its limit", ErrRefused)
 	errFailing = fmt.Errorf("%w: the database has been failing", ErrRefused)
+	errLoad    = errors.New("cachesvc: load")
+	errRow     = errors.New("cachesvc: load row") // the database answered, with a row that cannot be used
 )
 
 // Fills go first: each one that is stored takes load off the database, and a
@@ -145,7 +148,7 @@ func (l *loader[K, V]) query(ids []K) loaded[K, V] {
 	done(err)
 	l.observer.Loaded(len(ids), took, err)
 	if err != nil {
-		err = fmt.Errorf("cachesvc: load: %w", err)
+		err = fmt.Errorf("%w: %w", errLoad, err)
 		l.errorLog.Do(func() { l.log.Error("the database failed", "error", err) })
 	}
 	return loaded[K, V]{rows: rows, sent: sent, took: took, err: err}

@@ -34,14 +34,15 @@ const (
 	EventUnusable   Event = "unusable"    // an entry was damaged, or its TTL impossible
 	EventForeign    Event = "foreign"     // an entry had another owner, or origin
 	EventRedisError Event = "redis_error" // Redis failed, or its breaker was open
+	EventStale      Event = "stale"       // a spent local copy answered, since the database could not
 )
 
 // Observer is told what a cache does. Its methods are called concurrently, on
 // the read path, and must not block.
 type Observer interface {
-	// Answered is called for each id that Get or GetMany answers, found or not.
+	// Answered is called for each id that is answered, found or not.
 	Answered(tier Tier)
-	// Failed is called for each Get or GetMany that the database fails or that is refused.
+	// Failed is called once for each call in which the database fails an id, or refuses it.
 	Failed(err error)
 	// Loaded is called after each call of Load.
 	Loaded(ids int, took time.Duration, err error)
@@ -69,6 +70,7 @@ type Status struct {
 	RedisDown    bool  // its breaker is not closed, and reads go round it
 	DatabaseDown bool  // its breaker is not closed, and misses are refused
 	FilterActive bool  // the filter is fresh enough to refuse ids
+	CopiesLast   bool  // the change log is fresh enough for copies to outlast the local lag
 	Queries      int   // calls of Load that are running
 	Queued       int   // ids that wait for one
 	LocalBytes   int64 // held by local copies
@@ -80,6 +82,7 @@ func (c *Cache[K, V]) Status() Status {
 		RedisDown:    tripped(c.redis.breaker),
 		DatabaseDown: tripped(c.database.breaker),
 		FilterActive: c.filter.trusted(time.Now()) != nil,
+		CopiesLast:   c.changes.current(time.Now()),
 		LocalBytes:   c.local.bytes.Load(),
 	}
 	status.Queries, status.Queued = c.database.pressure()

@@ -102,16 +102,18 @@ func (c *Cache[K, V]) accept(f *flight[K, V], found stored, sent time.Time, life
 	// A local copy must not carry a busy key past the start of its last part,
 	// or no read would come to refresh it.
 	last := lifetimes.lastPart(h.ttl)
-	usable := found.left
-	if due = found.left < last; due {
-		f.dueBelow = last
-	} else {
-		usable -= last
+	life := found.left - last
+	if due = life < 0; due {
+		f.dueBelow, life = last, min(found.left, lifetimes.LocalLag)
 	}
 	return &reading[V]{
 		Answer: Answer[V]{Value: value, Found: h.found, Version: h.version, Tier: TierRedis, Expires: sent.Add(found.left)},
-		until:  sent.Add(min(usable, lifetimes.LocalLag)),
 		size:   len(found.raw),
+		sent:   sent,
+		age:    h.ttl - found.left + c.limits.Lease, // a fill stores within a lease of its query
+		lag:    min(life, lifetimes.LocalLag),
+		life:   life,
+		left:   found.left,
 	}, due
 }
 

@@ -22,6 +22,16 @@ type Source[K ID, V any] struct {
 	// Index feeds the Bloom filter. Without one there is no filter.
 	Index Index[K]
 
+	// Changes reads a change log, which lets a local copy last until its entry is
+	// due for a refresh. Without one, a copy lasts a local lag.
+	//
+	// It calls changed, in commit order, for every change that committed after
+	// cursor and before the call, and returns the next cursor. Given the empty
+	// cursor, it starts with every row of which Redis may hold an older version.
+	// If it cannot go on from cursor, as after a restore, it returns the empty one.
+	// After an error it gets the same cursor again. Like Load, it reads the primary.
+	Changes func(ctx context.Context, cursor string, changed func(id K, version int64)) (next string, err error)
+
 	// Codec turns values into bytes and back. The default is encoding/json.
 	Codec Codec[V]
 

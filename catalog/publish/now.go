@@ -88,6 +88,9 @@ func (p *Publisher) refreshNext(ctx context.Context, g group, q *quota) error {
 		}
 	}
 	older = slices.Compact(slices.Sorted(slices.Values(older))) // batches may have a product in common
+	if err := p.announce(ctx, rows, findings); err != nil {
+		return err
+	}
 	q.spend(len(older))
 	_ = p.cache.Refresh(ctx, older) // the cache logs a failure, and the look finds what it left
 	if _, err := p.lookAt(ctx, g, rows); err != nil {

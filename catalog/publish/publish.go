@@ -18,6 +18,7 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/changelog"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/loop"
@@ -59,6 +60,7 @@ type Publisher struct {
 	db       *database.DB
 	batches  *batch.Store
 	products *catalog.Store
+	changes  *changelog.Log
 	cache    Cache
 	inspect  func(ctx context.Context, ids []int64) ([]cachesvc.Entry[*detail.Product], error)
 	settings *settings.Store
@@ -78,6 +80,7 @@ func New(config Config) *Publisher {
 		db:       config.DB,
 		batches:  config.Batches,
 		products: catalog.NewStore(config.DB),
+		changes:  changelog.New(config.DB, config.Log),
 		cache:    config.Cache,
 		inspect:  config.Inspect,
 		settings: config.Settings,

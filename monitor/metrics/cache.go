@@ -46,6 +46,7 @@ func newCacheMetrics(factory promauto.Factory) cacheMetrics {
 	for tier := range m.answers {
 		m.answers[tier] = answers.WithLabelValues(cachesvc.Tier(tier).String())
 	}
+	m.events.WithLabelValues(string(cachesvc.EventStale)) // an alert must see it rise from 0
 	return m
 }
 
@@ -74,6 +75,8 @@ func (m *Metrics) WatchCache(status func() cachesvc.Status) {
 		func() float64 { return flag[status().DatabaseDown] })
 	gauge(factory, "shelflife_cache_filter_active", "1 while the Bloom filter may refuse ids.",
 		func() float64 { return flag[status().FilterActive] })
+	gauge(factory, "shelflife_cache_copies_last", "1 while the change log is current, so that local copies may outlast the local lag.",
+		func() float64 { return flag[status().CopiesLast] })
 	gauge(factory, "shelflife_cache_queued_products", "Products that are waiting for a query.",
 		func() float64 { return float64(status().Queued) })
 	gauge(factory, "shelflife_cache_local_bytes", "Memory held by local copies.",

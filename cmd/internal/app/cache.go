@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/catalog/changelog"
 	"github.com/shelflife/shelflife/catalog/detail"
 	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/origin"
@@ -76,7 +77,7 @@ func startCache(
 	if err != nil {
 		return productCache{}, err
 	}
-	source.Origins = origins
+	source.Origins, source.Changes = origins, changelog.New(db, life.log).Follow
 	if !config.BloomFilter {
 		source.Index = nil
 	}

@@ -1,0 +1,171 @@
+package cachesvc
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/shelflife/shelflife/internal/loop"
+)
+
+// maxChanges is how many changed rows are remembered, at least. At most it is twice that.
+const maxChanges = 50_000
+
+// follower reads the change log, and says which copies may outlast the local lag.
+//
+// Such a copy answers a call only if a read of the log, sent less than a local lag
+// before the call began, has found no change that the copy lacks. So the log
+// stands in for a read of Redis, and every stated time holds as it would without.
+//
+// Marking the copies that are held is not enough, because an edit leaves its old
+// entry in Redis. Here the copy is made after the change has passed:
+//
+//	edit      COMMIT v2                               entry replaced: visible
+//	log                 ── v2 heard
+//	instance                         ── GET v1 ── keeps v1 ─────────────────────
+//
+// So changes are remembered, and a copy lasts only if its entry's age shows that
+// its row was read after the last of them. A version is no such proof, since a
+// restore uses its numbers again. TestACopyOfAnOldEntryIsShort forces this race.
+type follower[K ID, V any] struct {
+	read   func(ctx context.Context, cursor string, changed func(K, int64)) (string, error)
+	local  *localCopies[K, V]
+	wake   loop.Signal
+	cursor string
+	// until is a local lag after the last read that reached the log's end was sent.
+	until atomic.Pointer[time.Time]
+
+	mu sync.Mutex
+	memory[K]
+}
+
+// memory is what the log has said since it was joined.
+type memory[K ID] struct {
+	since           time.Time // zero until then
+	recent, earlier map[K]change
+	// Every change in earlier was heard by earlierEnded, and every one that is in
+	// neither map by forgotten.
+	earlierEnded, forgotten time.Time
+}
+
+type change struct {
+	version int64
+	heard   time.Time // after its commit
+}
+
+// current reports whether the log has been read late enough for a call that began at began.
+func (f *follower[K, V]) current(began time.Time) bool {
+	until := f.until.Load()
+	return until != nil && began.Before(*until)
+}
+
+// vouchesFor reports whether a copy that is past its local lag answers a call. The
+// order matters: a read of the log marks the copies first, and counts afterwards.
+func (f *follower[K, V]) vouchesFor(c *localCopy[K, V], began time.Time) bool {
+	return f.current(began) && c.lasts(began)
+}
+
+func (c *localCopy[K, V]) lasts(began time.Time) bool {
+	return c.unchanged.Load() && began.Sub(c.sent) <= c.life
+}
+
+// keep offers a reading to the local copies, marked by the changes heard so far.
+func (f *follower[K, V]) keep(id K, r *reading[V]) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	last, ok := f.recent[id]
+	if !ok {
+		last = f.earlier[id]
+	}
+	replaced := r.Version < last.version || r.mayPredate(f.forgotten)
+	joined := !f.since.IsZero() && r.sent.After(f.since)
+
+	c := &localCopy[K, V]{id: id, reading: *r}
+	c.replaced.Store(replaced)
+	c.unchanged.Store(joined && !replaced && !r.mayPredate(last.heard) && r.hasRow())
+	f.local.put(c)
+}
+
+// hear takes note of a row's change.
+func (f *follower[K, V]) hear(id K, version int64) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	now := time.Now()
+	if len(f.recent) == maxChanges {
+		f.recent, f.earlier = nil, f.recent
+		f.earlierEnded, f.forgotten = now, f.earlierEnded
+	}
+	if f.recent == nil {
+		f.recent = map[K]change{}
+	}
+	f.recent[id] = change{version, now}
+	f.local.find(id).outdate(version)
+}
+
+// outdate ends a copy with its local lag, now that a row of the given version has been seen.
+func (c *localCopy[K, V]) outdate(version int64) {
+	if c == nil {
+		return
+	}
+	if c.Version < version {
+		c.replaced.Store(true)
+	}
+	c.unchanged.Store(false)
+}
+
+// ReadChanges has the change log read now, and does not wait for that. No bound
+// needs it. After an edit, it keeps the old row from being answered stale, should
+// the database fail before the next read.
+func (c *Cache[K, V]) ReadChanges() { c.changes.wake.Send() }
+
+func (c *Cache[K, V]) followLoop(ctx context.Context) {
+	reads := loop.Loop{Name: "change_log_follow", Every: minInterval, Timeout: scanTimeout, Log: c.log}
+	var rest time.Duration
+	reads.Run(ctx, func(ctx context.Context) error {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(rest):
+		case <-c.changes.wake:
+		}
+		lifetimes := c.Lifetimes()
+		rest = lifetimes.checkEvery()
+		return c.changes.follow(ctx, lifetimes.LocalLag)
+	})
+}
+
+// follow reads the log to its end.
+func (f *follower[K, V]) follow(ctx context.Context, lag time.Duration) (err error) {
+	defer recoverAs(&err)
+	until := time.Now().Add(lag)
+	next, err := f.read(ctx, f.cursor, f.hear)
+	if err != nil {
+		return err
+	}
+	switch {
+	case next == "":
+		f.leave()
+	case f.cursor == "":
+		f.join()
+		fallthrough
+	default:
+		f.until.Store(&until)
+	}
+	f.cursor = next
+	return nil
+}
+
+func (f *follower[K, V]) join() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.since = time.Now()
+}
+
+// leave starts afresh after a gap in the log, in which any row may have changed.
+func (f *follower[K, V]) leave() {
+	f.mu.Lock()
+	f.memory = memory[K]{}
+	f.mu.Unlock()
+	f.local.sweep(func(*localCopy[K, V]) bool { return true })
+}

@@ -1,0 +1,2 @@
+-- +goose Up
+INSERT INTO shelflife_counters (name, value) VALUES ('replacement', 0);
