@@ -67,7 +67,8 @@ type Answer[V any] struct {
 	// Stale marks a spent local copy, given because the database could not answer.
 	// No bound holds for it, but the instance knows of no later version.
 	Stale bool
-	// Expires is when the entry leaves Redis. It is zero if none was stored.
+	// Expires is when the entry leaves Redis. It is zero if none was stored,
+	// except in a local copy that lasts, which has the time that one would have had.
 	Expires time.Time
 }
 

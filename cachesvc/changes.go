@@ -1,6 +1,7 @@
 package cachesvc
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -83,7 +84,10 @@ func (f *follower[K, V]) keep(id K, r *reading[V]) {
 
 	c := &localCopy[K, V]{id: id, reading: *r}
 	c.replaced.Store(replaced)
-	c.unchanged.Store(joined && !replaced && !r.mayPredate(last.heard) && r.hasRow())
+	if joined && !replaced && !r.mayPredate(last.heard) && r.hasRow() {
+		c.unchanged.Store(true)
+		c.Expires = cmp.Or(r.Expires, r.sent.Add(r.left))
+	}
 	f.local.put(c)
 }
 
