@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-
-	"github.com/shelflife/shelflife/internal/loop"
 )
 
 var (
@@ -98,7 +96,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 		flights:      make(map[flightKey[K]]*flight[K, V]),
 		wake:         make(chan struct{}, 1),
 	}
-	c.changes = &follower[K, V]{read: source.Changes, local: c.local, wake: loop.NewSignal()}
+	c.changes = &follower[K, V]{read: source.Changes, local: c.local, turn: make(chan struct{}, 1)}
 	c.database = newLoader(source.Load, options, &c.tasks)
 	c.filter = newFilter(source.Index, c.Lifetimes, options)
 
@@ -107,7 +105,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 	c.tasks.Go(func() { c.hot.decayLoop(ctx) })
 	c.tasks.Go(func() { c.sweepLoop(ctx) })
 	c.tasks.Go(c.readLoop)
-	if source.Changes != nil && c.limits.LocalBytes > 0 {
+	if c.followsLog() {
 		c.tasks.Go(func() { c.followLoop(ctx) })
 	}
 	if source.Index != nil {

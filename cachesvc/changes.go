@@ -32,7 +32,7 @@ const maxChanges = 50_000
 type follower[K ID, V any] struct {
 	read   func(ctx context.Context, cursor string, changed func(K, int64)) (string, error)
 	local  *localCopies[K, V]
-	wake   loop.Signal
+	turn   chan struct{} // holds a token during a read, and so guards cursor
 	cursor string
 	// until is a local lag after the last read that reached the log's end was sent.
 	until atomic.Pointer[time.Time]
@@ -118,31 +118,39 @@ func (c *localCopy[K, V]) outdate(version int64) {
 	c.unchanged.Store(false)
 }
 
-// ReadChanges has the change log read now, and does not wait for that. No bound
-// needs it. After an edit, it keeps the old row from being answered stale, should
-// the database fail before the next read.
-func (c *Cache[K, V]) ReadChanges() { c.changes.wake.Send() }
+// ReadChanges reads the change log now. No bound needs it. After an edit, it keeps
+// the old row from being answered stale, should the database fail before the next read.
+func (c *Cache[K, V]) ReadChanges(ctx context.Context) error {
+	if !c.followsLog() {
+		return nil
+	}
+	return c.changes.follow(ctx, c.Lifetimes)
+}
+
+func (c *Cache[K, V]) followsLog() bool { return c.changes.read != nil && c.limits.LocalBytes > 0 }
 
 func (c *Cache[K, V]) followLoop(ctx context.Context) {
 	reads := loop.Loop{Name: "change_log_follow", Every: minInterval, Timeout: scanTimeout, Log: c.log}
 	var rest time.Duration
 	reads.Run(ctx, func(ctx context.Context) error {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(rest):
-		case <-c.changes.wake:
+		if err := loop.Sleep(ctx, rest); err != nil {
+			return err
 		}
-		lifetimes := c.Lifetimes()
-		rest = lifetimes.checkEvery()
-		return c.changes.follow(ctx, lifetimes.LocalLag)
+		rest = c.Lifetimes().checkEvery()
+		return c.ReadChanges(ctx)
 	})
 }
 
 // follow reads the log to its end.
-func (f *follower[K, V]) follow(ctx context.Context, lag time.Duration) (err error) {
+func (f *follower[K, V]) follow(ctx context.Context, lifetimes func() Lifetimes) (err error) {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case f.turn <- struct{}{}:
+	}
+	defer func() { <-f.turn }()
 	defer recoverAs(&err)
-	until := time.Now().Add(lag)
+	until := time.Now().Add(lifetimes().LocalLag)
 	next, err := f.read(ctx, f.cursor, f.hear)
 	if err != nil {
 		return err

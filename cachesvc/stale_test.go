@@ -131,3 +131,14 @@ func TestGetEachAnswersWhatItCan(t *testing.T) {
 		t.Fatalf("got %+v and %v", answers, errs)
 	}
 }
+
+func TestReadChangesReturnsWithTheEditKnown(t *testing.T) {
+	s := newShop(t, 1)
+	a, log := s.startFollowing(staleFor(time.Hour))
+	a.get(1)
+	log.edit(1, 2, "new")
+	s.must(a.ReadChanges(t.Context()))
+	log.stalled.Store(true)
+	s.fail()
+	a.wantError(1)
+}

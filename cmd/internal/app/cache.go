@@ -21,6 +21,7 @@ import (
 // CacheFlags are the read path's limits. Its lifetimes are live settings.
 type CacheFlags struct {
 	LocalCopyMB   int32         `name:"local-copy-mb" default:"32" help:"Memory for local copies of busy products. 0 switches them off."`
+	LastingCopies bool          `default:"true" negatable:"" help:"Let a local copy outlast the local lag while the change log shows no change to its product."`
 	BloomFilter   bool          `default:"true" negatable:"" help:"Refuse ids that cannot exist without asking Redis or the database."`
 	RedisTimeout  time.Duration `default:"250ms" help:"How long a read waits for Redis before it asks the database."`
 	Lease         time.Duration `default:"3s" help:"How long a fill has its key to itself. It is part of the promise: give every instance the same."`
@@ -77,7 +78,10 @@ func startCache(
 	if err != nil {
 		return productCache{}, err
 	}
-	source.Origins, source.Changes = origins, changelog.New(db, life.log).Follow
+	source.Origins = origins
+	if config.LastingCopies {
+		source.Changes = changelog.New(db, life.log).Follow
+	}
 	if !config.BloomFilter {
 		source.Index = nil
 	}
