@@ -17,6 +17,7 @@ type userCommand struct {
 	Add           userAddCommand   `cmd:"" help:"Add a user."`
 	List          userListCommand  `cmd:"" help:"List the users."`
 	ResetPassword userResetCommand `cmd:"" help:"Give a user a new password, and sign them out everywhere."`
+	AllowPassword userAllowCommand `cmd:"" help:"Let a user sign in by password for a while, despite --no-passwords."`
 }
 
 type tokenCommand struct {

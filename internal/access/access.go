@@ -1,5 +1,5 @@
-// Package access decides who is calling: people by password and session,
-// machines by token. It stores only hashes of their secrets.
+// Package access decides who is calling: people by password or company sign-on
+// and then by session, machines by token. It stores only hashes of their secrets.
 package access
 
 import (
@@ -22,6 +22,10 @@ const maxNameLength = 64
 type Store struct {
 	// PasswordCost is the bcrypt cost of new passwords. Tests lower it.
 	PasswordCost int
+	// SignOnLimits is zero if there is no company sign-on.
+	SignOnLimits SignOnLimits
+	// PasswordsOff shuts out local users, signed in or not, except by AllowPassword.
+	PasswordsOff bool
 
 	db *database.DB
 }
@@ -39,11 +43,12 @@ func hashSecret(secret string) string {
 
 // validateName allows no colon, so no user can pass for "token:erp" in history.
 func validateName(name string) error {
-	forbidden := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" .-_@+", r)
-	}
-	if name == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, forbidden) {
+	if name == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, forbiddenInName) {
 		return problem.Invalid("name_invalid", "A name has 1 to 64 characters: letters, digits, spaces and . - _ @ +").On("name")
 	}
 	return nil
+}
+
+func forbiddenInName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" .-_@+", r)
 }

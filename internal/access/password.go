@@ -45,6 +45,9 @@ func (s *Store) setPassword(ctx context.Context, actor, name, password, newSessi
 		return err
 	}
 	return s.changeUser(ctx, name, func(tx *gorm.DB, user User) error {
+		if err := requireLocal(user); err != nil {
+			return err
+		}
 		if err := tx.Model(&user).Update("password_hash", hash).Error; err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-// SessionLifetime is how long a sign-in lasts.
+// SessionLifetime is how long a sign-in by password lasts.
 const SessionLifetime = 7 * 24 * time.Hour
 
 var (
@@ -47,6 +47,9 @@ func (s *Store) Verify(ctx context.Context, offered Credentials) (User, error) {
 	if err := s.db.WithContext(ctx).Where("name = ?", name).Find(&user).Error; err != nil {
 		return User{}, err
 	}
+	if s.shutsOut(user) {
+		return User{}, errPasswordsOff // whatever the password, so that guessing it is no use
+	}
 	if !s.passwordMatches(user, offered.Password) {
 		return User{}, errWrongPassword
 	}
@@ -69,11 +72,14 @@ func (s *Store) SignIn(ctx context.Context, offered Credentials) (secret string,
 }
 
 func (s *Store) startSession(tx *gorm.DB, user User, secret string) error {
-	now := s.db.Now()
+	now, lifetime := s.db.Now(), SessionLifetime
+	if IsCompanyName(user.Name) {
+		lifetime = s.SignOnLimits.Session
+	}
 	if err := tx.Delete(&session{}, "user_id = ? AND expires_at < ?", user.ID, now).Error; err != nil {
 		return err
 	}
-	return tx.Create(&session{SecretHash: hashSecret(secret), UserID: user.ID, ExpiresAt: now.Add(SessionLifetime)}).Error
+	return tx.Create(&session{SecretHash: hashSecret(secret), UserID: user.ID, ExpiresAt: now.Add(lifetime)}).Error
 }
 
 // SignedIn returns the user of a session, or ErrSignedOut.
@@ -82,7 +88,7 @@ func (s *Store) SignedIn(ctx context.Context, secret string) (User, error) {
 	err := s.db.WithContext(ctx).
 		Joins("JOIN shelflife_sessions s ON s.user_id = shelflife_users.id").
 		Take(&user, "s.secret_hash = ? AND s.expires_at > ?", hashSecret(secret), s.db.Now()).Error
-	if errors.Is(err, gorm.ErrRecordNotFound) {
+	if errors.Is(err, gorm.ErrRecordNotFound) || err == nil && s.shutsOut(user) {
 		return User{}, ErrSignedOut
 	}
 	return user, err

@@ -29,6 +29,8 @@ type Token struct {
 	CreatedBy  string
 	CreatedAt  time.Time
 	LastUsedAt *time.Time
+	// ExpiresAt applies only to a token that a company account made. See Stopped.
+	ExpiresAt *time.Time
 }
 
 // Actor is how history names the token.
@@ -72,6 +74,9 @@ func (s *Store) CreateLimitedToken(ctx context.Context, actor, name string, role
 	secret = tokenPrefix + rand.Text()
 	return secret, s.db.Write(ctx, func(tx *gorm.DB) error {
 		token := Token{Name: name, Role: role, OnlyFields: onlyFields, SecretHash: hashSecret(secret), CreatedBy: actor}
+		if err := s.tieToMaker(tx, &token, secret); err != nil {
+			return err
+		}
 		if err := tx.Create(&token).Error; err != nil {
 			return err
 		}
@@ -114,14 +119,18 @@ func (s *Store) RevokeToken(ctx context.Context, actor string, id int64) error {
 // Authenticate returns the token that has this secret.
 func (s *Store) Authenticate(ctx context.Context, secret string) (Token, error) {
 	var token Token
-	err := s.db.WithContext(ctx).Take(&token, "secret_hash = ?", hashSecret(secret)).Error
+	err := s.db.WithContext(ctx).Take(&token, "secret_hash IN (?, ?)", hashSecret(secret), hashExpiring(secret)).Error
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		return Token{}, problem.Unauthenticated("token_invalid", "Send a valid API token in the header Authorization: Bearer TOKEN.")
 	}
-	if err == nil {
-		s.noteUse(ctx, token)
+	if err != nil {
+		return Token{}, err
 	}
-	return token, err
+	if token.Stopped(s.db.Now()) {
+		return Token{}, errTokenStopped
+	}
+	s.noteUse(ctx, token)
+	return token, nil
 }
 
 // noteUse writes at most once a minute. Its failure does not fail the request.

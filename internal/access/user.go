@@ -25,6 +25,10 @@ type User struct {
 	Role         Role
 	PasswordHash string `json:"-"`
 	CreatedAt    time.Time
+	// SignedOnAt is when the provider last stated a company account's role.
+	SignedOnAt *time.Time
+	// PasswordUntil is when AllowPassword ends.
+	PasswordUntil *time.Time
 }
 
 // userName ignores case and stray spaces, as people who type a name expect.
@@ -81,8 +85,8 @@ func (s *Store) SetRole(ctx context.Context, actor, name string, role Role) erro
 		return err
 	}
 	return s.changeUser(ctx, name, func(tx *gorm.DB, user User) error {
-		if user.Role == role {
-			return nil
+		if err := requireLocal(user); err != nil || user.Role == role {
+			return err
 		}
 		if err := keepAnAdmin(tx, user); err != nil {
 			return err
@@ -95,12 +99,16 @@ func (s *Store) SetRole(ctx context.Context, actor, name string, role Role) erro
 }
 
 // RemoveUser deletes a user and ends their sessions. History keeps the name.
+// A company account's tokens stop too.
 func (s *Store) RemoveUser(ctx context.Context, actor, name string) error {
 	return s.changeUser(ctx, name, func(tx *gorm.DB, user User) error {
 		if err := keepAnAdmin(tx, user); err != nil {
 			return err
 		}
 		if err := tx.Delete(&user).Error; err != nil {
+			return err
+		}
+		if err := setTokenExpiry(tx, user.Name, nil); err != nil {
 			return err
 		}
 		return recordUser(tx, actor, user.Name, i18n.Say("Removed the user %s", user.Name))
@@ -122,17 +130,20 @@ func (s *Store) changeUser(ctx context.Context, name string, change func(tx *gor
 	})
 }
 
-// keepAnAdmin refuses to let the last admin go. The lock stops two admins from
-// removing each other at once.
+// keepAnAdmin refuses to let the last local admin go: the provider can take any
+// other away. The lock stops two admins from removing each other at once.
 func keepAnAdmin(tx *gorm.DB, leaving User) error {
-	var admins []int64
-	if err := forUpdate(tx).Model(&User{}).Where("role = ?", Admin).Pluck("id", &admins).Error; err != nil {
+	var admins []string
+	if err := forUpdate(tx).Model(&User{}).Where("role = ?", Admin).Pluck("name", &admins).Error; err != nil {
 		return err
 	}
-	if slices.Equal(admins, []int64{leaving.ID}) {
-		return problem.Conflict("last_admin", "%s is the only admin. Make someone else an admin first.", leaving.Name)
+	switch local := slices.DeleteFunc(slices.Clone(admins), IsCompanyName); {
+	case !slices.Equal(local, []string{leaving.Name}):
+		return nil
+	case len(admins) > 1:
+		return problem.Conflict("last_local_admin", "%s is the only admin with a password, and the way back in if company sign-on fails.", leaving.Name)
 	}
-	return nil
+	return problem.Conflict("last_admin", "%s is the only admin. Make someone else an admin first.", leaving.Name)
 }
 
 func forUpdate(tx *gorm.DB) *gorm.DB {

@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/signon"
 )
 
 const (
@@ -35,6 +36,8 @@ type Config struct {
 	Admins []string
 	// LinkFile is empty if there is no link.
 	LinkFile string
+	// SignOn is nil if there is no company sign-on.
+	SignOn *signon.Config
 }
 
 // Verdict is the outcome of one check.
@@ -66,6 +69,7 @@ func Examine(ctx context.Context, config Config) Report {
 	c.checkDatabase(ctx)
 	c.checkRedis(ctx)
 	c.checkLink(ctx)
+	c.checkSignOn(ctx)
 	return c.report
 }
 

@@ -5,6 +5,7 @@ info:
   description: >-
     For machines. A viewer's token may GET; POST needs an editor's or an admin's.
     A token that is limited to some fields gets 403 field_forbidden for a change to any other.
+    One that a company account made gets 401 token_stopped unless its maker has lately signed in as an admin.
     Every change is a batch, which applies whole or not at all.
 servers:
   - url: /

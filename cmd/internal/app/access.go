@@ -17,17 +17,21 @@ type AccessFlags struct {
 
 // openAccess adds the user admin on the first start, and returns its password
 // if that had to be generated.
-func openAccess(ctx context.Context, life *lifecycle, flags AccessFlags, db *database.DB) (store *access.Store, generated string, err error) {
+func openAccess(ctx context.Context, life *lifecycle, config Config, db *database.DB) (store *access.Store, generated string, err error) {
 	store = access.NewStore(db)
-	store.PasswordCost = flags.PasswordCost
+	store.PasswordCost = config.PasswordCost
+	if config.OIDCIssuer != "" {
+		store.SignOnLimits = access.SignOnLimits{Session: config.OIDCSession, Tokens: config.OIDCTokenLifetime}
+		store.PasswordsOff = !config.Passwords
+	}
 	retain(life, db, "submissions", access.SessionLifetime, store.PruneSubmissions)
 
-	password := cmp.Or(flags.AdminPassword, access.NewPassword())
+	password := cmp.Or(config.AdminPassword, access.NewPassword())
 	added, err := store.AddFirstAdmin(ctx, password)
 	if err != nil {
 		return nil, "", fmt.Errorf("create the user admin: %w", err)
 	}
-	if added && flags.AdminPassword == "" {
+	if added && config.AdminPassword == "" {
 		generated = password
 	}
 	return store, generated, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/shelflife/shelflife/internal/joblease"
 	"github.com/shelflife/shelflife/internal/sampletraffic"
 	"github.com/shelflife/shelflife/internal/settings"
+	"github.com/shelflife/shelflife/internal/signon"
 	"github.com/shelflife/shelflife/monitor/watch"
 	"github.com/shelflife/shelflife/views/locales"
 )
@@ -30,6 +31,7 @@ type App struct {
 	monitor   monitoring
 	catalog   catalogStores
 	access    *access.Store
+	signOn    *signon.Provider // nil without --oidc-issuer
 	alerts    alerting
 	cache     productCache
 	publisher *publish.Publisher
@@ -56,6 +58,10 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 		return nil, err
 	}
 	listeners, err := listen(life, config.HTTPFlags)
+	if err != nil {
+		return nil, err
+	}
+	signOn, err := openSignOn(config.SignOnFlags, listeners.ConsoleURL(), log)
 	if err != nil {
 		return nil, err
 	}
@@ -108,13 +114,13 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 		return nil, err
 	}
 	// After all else that can fail, or a generated password could be stored and never printed.
-	access, generatedPassword, err := openAccess(ctx, life, config.AccessFlags, db)
+	access, generatedPassword, err := openAccess(ctx, life, config, db)
 	if err != nil {
 		return nil, err
 	}
 
 	a := &App{
-		lifecycle: life, listeners: listeners, config: config, translations: translations,
+		lifecycle: life, listeners: listeners, config: config, translations: translations, signOn: signOn,
 		db: db, redis: redis, settings: settings, monitor: monitor, catalog: catalog, access: access, alerts: alerts,
 		cache: cache, publisher: publisher, watcher: watcher, link: link, generatedPassword: generatedPassword,
 	}

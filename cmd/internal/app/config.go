@@ -9,6 +9,7 @@ type Config struct {
 	RedisFlags     `group:"Redis"`
 	HTTPFlags      `group:"Listeners"`
 	AccessFlags    `group:"Access"`
+	SignOnFlags    `group:"Company sign-on"`
 	SettingsFlags  `group:"Settings (until saved in the console)"`
 	CacheFlags     `group:"Cache"`
 	WatchFlags     `group:"Watcher"`

@@ -14,6 +14,8 @@ type DoctorConfig struct {
 	LinkFlag      `group:"Database"`
 	RedisFlags    `group:"Redis"`
 	WatchFlags    `group:"Watcher"`
+	SignOnFlags   `group:"Company sign-on"`
+	ConsoleURL    string   `name:"console-url" placeholder:"URL" group:"Company sign-on" help:"The console's address as users type it."`
 	RedisAdmins   []string `placeholder:"USER" help:"Redis users who are meant to be able to delete anything."`
 }
 
@@ -24,6 +26,9 @@ func (c DoctorConfig) Examine(ctx context.Context) (report doctor.Report, err er
 		Prefix:   c.KeyPrefix, Watch: c.Watch, Admins: c.RedisAdmins, LinkFile: c.Link,
 	}
 	if config.WatchPrefixes, err = c.WatchedPrefixes(); err != nil {
+		return nil, err
+	}
+	if config.SignOn, err = c.signOnConfig(c.ConsoleURL); err != nil {
 		return nil, err
 	}
 	if c.Redis != "" || c.WatchRedis != "" {

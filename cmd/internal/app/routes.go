@@ -130,6 +130,9 @@ func (a *App) mountMonitoringPages(router *console.Router) {
 
 func (a *App) mountAdministrationPages(router *console.Router) {
 	account.Mount(router, a.access)
+	if a.signOn != nil {
+		account.MountSignOn(router, a.access, a.signOn)
+	}
 	channels.Mount(router, a.alerts.store, a.alerts.desk)
 	settings.Pages{Settings: a.settings, Publisher: a.publisher, HotKeys: a.cache.HotKeys, Samples: a.monitor.samples}.Mount(router)
 	auditlog.Pages{DB: a.db, Products: a.catalog.products, Batches: a.catalog.batches}.Mount(router)

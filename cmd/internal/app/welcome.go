@@ -27,6 +27,9 @@ func (a *App) Welcome(w io.Writer) {
 	if a.colleaguePassword != "" {
 		line("Second person", demoColleague+" / "+a.colleaguePassword+"  (to try approval)")
 	}
+	if !a.config.Passwords {
+		line("Passwords are off", "to allow one for an hour: shelflife user allow-password "+access.FirstAdmin)
+	}
 	line("Get a product", "curl -i "+a.sampleURL())
 	if command := a.sampleDelete(); command != "" {
 		line("Raise an alert", command)

@@ -83,7 +83,9 @@ func storePeople(t *testing.T, instance *apptest.Instance, said *testimony) {
 
 	testserver.Must(t, instance.Access().AddUser(t.Context(), "admin", "定价组", access.Viewer, apptest.Password))
 	signIn(instance.Visitor(), "a wrong guess", "/").Want(http.StatusUnauthorized)
-	said.Pages["/users"] = []string{"定价组"}
+	_, err = instance.Access().SignOn(t.Context(), access.Identity{Issuer: "https://login.example", Subject: "7", Label: "mei", Role: access.Editor})
+	testserver.Must(t, err)
+	said.Pages["/users"] = []string{"定价组", "sso:mei"}
 	said.Pages["/tokens"] = []string{"erp"}
 }
 

@@ -12,6 +12,13 @@ import (
 )
 
 func (p pages) showAccount(c echo.Context) error {
+	user, err := p.access.SignedIn(c.Request().Context(), console.Session(c))
+	if err != nil {
+		return err
+	}
+	if user.SignedOnAt != nil {
+		return console.Render(c, view.CompanyAccount(*user.SignedOnAt))
+	}
 	return console.Render(c, view.Account(ui.Form{}))
 }
 

@@ -1,6 +1,8 @@
 package account
 
 import (
+	"errors"
+
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/internal/access"
@@ -11,7 +13,25 @@ import (
 )
 
 func (p pages) showSignIn(c echo.Context) error {
-	return console.Render(c, view.SignIn(ui.Form{Values: c.QueryParams()}))
+	methods, err := p.methods(c)
+	if err != nil {
+		return err
+	}
+	return console.Render(c, methods.SignIn(ui.Form{Values: c.QueryParams()}))
+}
+
+func (p pages) refuseSignIn(c echo.Context, refusal error) error {
+	methods, err := p.methods(c)
+	if err != nil {
+		return errors.Join(refusal, err)
+	}
+	return console.Refuse(c, refusal, methods.SignIn)
+}
+
+// methods has Password while even one user may use theirs.
+func (p pages) methods(c echo.Context) (view.Methods, error) {
+	password, err := p.access.AcceptsPasswords(c.Request().Context())
+	return view.Methods{Company: p.access.HasSignOn(), Password: password}, err
 }
 
 func (p pages) signIn(c echo.Context) error {
@@ -19,7 +39,7 @@ func (p pages) signIn(c echo.Context) error {
 		Name: c.FormValue("name"), Password: c.FormValue("password"), Address: c.RealIP(),
 	})
 	if err != nil {
-		return console.Refuse(c, err, view.SignIn)
+		return p.refuseSignIn(c, err)
 	}
 	console.SetSession(c, secret)
 	return console.Redirect(c, console.LocalPath(c.FormValue("next")))

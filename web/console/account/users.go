@@ -41,7 +41,7 @@ func (p pages) setRole(c echo.Context) error {
 	return console.Done(c, next, i18n.Say("The role of %s has been saved.", name))
 }
 
-// removeUser goes on to the user's tokens, if there are any: they still work.
+// removeUser goes on to the user's tokens, if there are any: they are not revoked.
 func (p pages) removeUser(c echo.Context) error {
 	ctx, name := c.Request().Context(), c.FormValue("user")
 	if err := p.access.RemoveUser(ctx, console.Actor(c), name); err != nil {
@@ -64,8 +64,9 @@ func (p pages) usersPage(c echo.Context, secret view.Secret, refusal error) erro
 	if err != nil {
 		return err
 	}
+	methods := view.Methods{Company: p.access.HasSignOn(), Password: !p.access.PasswordsOff}
 	if refusal != nil {
-		return console.Refuse(c, refusal, func(form ui.Form) templ.Component { return view.Users(users, form, view.Secret{}) })
+		return console.Refuse(c, refusal, func(form ui.Form) templ.Component { return methods.Users(users, form, view.Secret{}) })
 	}
-	return console.Render(c, view.Users(users, view.BlankForm(), secret))
+	return console.Render(c, methods.Users(users, view.BlankForm(), secret))
 }
