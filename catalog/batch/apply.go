@@ -32,6 +32,9 @@ type Options struct {
 	Patience time.Duration
 	// OnlyFields, if not zero, refuses a draft that changes any other field.
 	OnlyFields catalog.Fields
+	// AskApproval makes the draft wait for a second person even if it needs none.
+	// A page that promised one sets it, since the setting may have changed since.
+	AskApproval bool
 
 	// unattended makes a refused batch Failed, not Draft, since nobody will preview it.
 	unattended bool

@@ -44,6 +44,9 @@ func (b Batch) Involves(user string) bool {
 	return user == personOf(b.Actor) || user == personOf(b.Maker) || user == personOf(b.RequestedBy)
 }
 
+// Stopped reports whether the batch was sent for approval, and has to be sent again.
+func (b Batch) Stopped() bool { return b.State == Failed && b.RequestedBy != "" }
+
 // personOf takes "mei", "sso:mei" and "sso:mei#2" for one person. If that is wrong,
 // the only harm is that someone else has to approve.
 func personOf(name string) string {
@@ -75,12 +78,15 @@ func (s *Store) NeedsApproval(ctx context.Context, b Batch) (bool, error) {
 // RequestApproval makes a draft wait for a second person if it needs one, and
 // otherwise leaves it a draft. It never applies it.
 func (s *Store) RequestApproval(ctx context.Context, b Batch, options Options) (needed bool, err error) {
-	if needed, err = s.NeedsApproval(ctx, b); err != nil || !needed {
+	if needed, err = s.NeedsApproval(ctx, b); err != nil || !needed && !options.AskApproval {
 		return false, err
 	}
 	// The author hears of a conflict now, as an apply would tell them.
 	if b, err = s.Recheck(ctx, b.ID); err != nil || !b.State.Pending() {
 		return true, err
+	}
+	if b.Total() == 0 { // other edits have left nothing to approve
+		return false, nil
 	}
 	publishNow, err := s.Vet(ctx, b, options)
 	if err != nil {

@@ -103,7 +103,7 @@ func (b Batch) checkDecision(decision Decision) error {
 	switch {
 	case b.State == Rejected:
 		return errRejected(b)
-	case b.State == Failed && b.RequestedBy != "" && b.Failure != nil:
+	case b.Stopped() && b.Failure != nil:
 		return b.Failure
 	case b.State != AwaitingApproval:
 		return errNotWaiting(b.ID)

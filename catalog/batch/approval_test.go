@@ -220,6 +220,47 @@ func TestOfAnApprovalAndARejectionAtOnceOneWins(t *testing.T) {
 	})
 }
 
+func TestTwoApproversAtOnceApplyItOnce(t *testing.T) {
+	eachCarefulShop(t, func(s *shop) {
+		waiting := s.submit(ada, price("A", "11"))
+		var both sync.WaitGroup
+		for _, approver := range []string{"linus", "ken"} {
+			both.Go(func() {
+				if done, err := s.approveAs(approver, waiting); err != nil || done.State != batch.Applied {
+					s.t.Errorf("for %s the batch is %s, error %v", approver, done.State, err)
+				}
+			})
+		}
+		both.Wait()
+		winner := s.wantState(waiting, batch.Applied).DecidedBy
+		s.wantProducts("A 11.00 v2", "B 10.00 v1", "C 10.00 v1")
+		s.wantAuditOf(waiting, "ada: Asked for approval of batch 2", winner+": Approved batch 2, as ada had asked",
+			"ada: Prepared batch 2, which "+winner+" applied", winner+": Change 1 products")
+	})
+}
+
+func TestNobodyIsAskedToApproveNothing(t *testing.T) {
+	eachCarefulShop(t, func(s *shop) {
+		same, other := s.stage(ada, price("A", "11")), s.stage(ada, price("A", "12"))
+		s.approve(s.submit(grace, price("A", "11")))
+		s.wantState(s.apply(same, batch.Options{}), batch.Applied)
+		s.refusedWith(batch.CodeStale)(s.Apply(s.t.Context(), other.ID, batch.Options{}))
+		s.wantProducts("A 11.00 v2", "B 10.00 v1", "C 10.00 v1")
+	})
+}
+
+func TestACostThatRisesAboveAWaitingPriceStopsIt(t *testing.T) {
+	eachCarefulShop(t, func(s *shop) {
+		shown := s.submit(ada, price("A", "8"), price("B", "8"))
+		s.approve(s.submit(grace, set("A", catalog.FieldCost, "9")))
+		s.refusedWith("approval_outdated")(s.approveAs("linus", shown))
+		if title := s.wantState(shown, batch.Failed).Title().String(); title != "Change 2 products" {
+			s.t.Errorf("the stopped batch is called %q", title)
+		}
+		s.wantProducts("A 10.00 v2", "B 10.00 v1", "C 10.00 v1")
+	})
+}
+
 func TestARequestIsAnEventAndNoChange(t *testing.T) {
 	eachCarefulShop(t, func(s *shop) {
 		ctx, spec, log := s.t.Context(), ada, changelog.New(s.db, testserver.Logger(s.t))

@@ -89,6 +89,7 @@ type Query struct {
 	States []State
 	SaleID int64
 	Actor  string
+	Source Source
 	// Before continues a listing from the batch with this id.
 	Before int64
 	Limit  int
@@ -107,6 +108,9 @@ func (s *Store) List(ctx context.Context, query Query) ([]Batch, error) {
 	}
 	if query.Actor != "" {
 		tx = tx.Where("actor = ?", query.Actor)
+	}
+	if query.Source != "" {
+		tx = tx.Where("source = ?", query.Source)
 	}
 	if query.Before != 0 {
 		tx = tx.Where("id < ?", query.Before)

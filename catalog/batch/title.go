@@ -20,6 +20,9 @@ func (b Batch) titleWithNote() i18n.Phrase {
 
 func (b Batch) describe() (plain, noted i18n.Text, args []string) {
 	total := count(b.Total())
+	if b.Stopped() { // its conflicts were part of what was asked for
+		total = count(b.Total() + b.Faulty() - b.LeftOut)
+	}
 	switch {
 	case b.UndoOf != 0:
 		return "Restore %s products to before batch %s", "Restore %s products to before batch %s: %s", []string{total, number(b.UndoOf)}

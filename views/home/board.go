@@ -30,6 +30,8 @@ type Board struct {
 	Awaiting []batch.Batch
 	// Returned and Drafts are the viewer's own.
 	Returned, Drafts []batch.Batch
+	// Held are the link's drafts, which any editor may apply.
+	Held []batch.Batch
 	// Moving are on their way to customers, and Visible have arrived.
 	Moving, Visible []batch.Batch
 	Reach           map[int64]publish.Progress
@@ -57,7 +59,12 @@ func (b Board) tasks(ctx context.Context) (toDo, requests []batch.Batch) {
 			requests = append(requests, returned)
 		}
 	}
-	return append(toDo, b.Drafts...), requests
+	for _, draft := range slices.Concat(b.Held, b.Drafts) {
+		if !slices.ContainsFunc(toDo, func(listed batch.Batch) bool { return listed.ID == draft.ID }) {
+			toDo = append(toDo, draft)
+		}
+	}
+	return toDo, requests
 }
 
 // An event is a moment at which prices switch.

@@ -81,11 +81,10 @@ func (a *App) mountAdminAPI(router *admin.Router, importer *sheet.Importer) {
 }
 
 func (a *App) mountHomePage(router *console.Router) {
-	pages := home.Pages{Batches: a.catalog.batches, Sales: a.catalog.sales, Publisher: a.publisher, Incidents: a.alerts.store, Setup: a.setup()}
-	if a.config.Demo {
-		pages.DemoRequest = a.requestAsColleague
-	}
-	pages.Mount(router)
+	c := a.catalog
+	home.Pages{
+		Batches: c.batches, Sales: c.sales, Products: c.products, Publisher: a.publisher, Incidents: a.alerts.store, Setup: a.setup(),
+	}.Mount(router)
 }
 
 func (a *App) setup() overviewview.Setup {

@@ -9,6 +9,7 @@ import (
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/settings"
+	"github.com/shelflife/shelflife/web/console/home"
 )
 
 // Welcome tells whoever started the instance how to use it.
@@ -25,7 +26,7 @@ func (a *App) Welcome(w io.Writer) {
 		line("Lost password", "shelflife user reset-password "+access.FirstAdmin)
 	}
 	if a.colleaguePassword != "" {
-		line("Second person", demoColleague+" / "+a.colleaguePassword+"  (to try approval)")
+		line("Second person", home.DemoColleague+" / "+a.colleaguePassword+"  (to try approval)")
 	}
 	if !a.config.Passwords {
 		line("Passwords are off", "to allow one for an hour: shelflife user allow-password "+access.FirstAdmin)

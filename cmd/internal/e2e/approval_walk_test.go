@@ -40,6 +40,7 @@ func TestTwoPeopleAskApproveAndRejectFromTheHomePage(t *testing.T) {
 		approver.See("#state", approver.Sprintf("Rejected"))
 		approver.Screenshot("rejected-phone")
 		approver.Desktop()
+		author.See("#state", author.Sprintf("Rejected")) // with no reload
 
 		author.Visit("/products/1")
 		author.Type("[name=weight]", "7")
@@ -68,10 +69,12 @@ func TestTwoPeopleAskApproveAndRejectFromTheHomePage(t *testing.T) {
 
 func TestTheDemoLetsANewcomerApprove(t *testing.T) {
 	t.Parallel()
-	b := apptest.Embedded(t).Seed(200).Start("--demo").Browse(access.Admin, i18n.English)
+	b := apptest.Embedded(t).Start("--demo").Browse(access.Admin, i18n.English)
 	b.Visit("/")
 	b.Inspect("home-demo")
 	b.Follow(`[action="/demo/approval"] button`)
+	b.See("#rows", "Margin")
+	b.Screenshot("approval-demo")
 	b.Apply("#approve .primary")
 	b.See(".page-head", "colleague · Rule · approved by admin")
 }

@@ -77,7 +77,7 @@ func TestCostsStayPrivate(t *testing.T) {
 		sent := func(part string) bool {
 			return slices.ContainsFunc(webhook.Messages(), func(m notifytest.Message) bool { return strings.Contains(m.Raw, part) })
 		}
-		return sent(string(incident.SaleStarted)) && sent("/incidents/")
+		return sent(string(incident.SaleStarted)) && sent(string(incident.BatchAwaitingApproval)) && sent("/incidents/")
 	})
 	for _, place := range slices.Sorted(maps.Keys(found)) {
 		if at := tellsOfCost.FindStringIndex(found[place]); at != nil {
@@ -107,7 +107,7 @@ func tableWithCosts(t *testing.T) *apptest.ShopTable {
 	return table
 }
 
-// spreadCosts gets costs into history, drafts, guards, conflicts, a sale, a note and a file.
+// spreadCosts gets costs into history, drafts, guards, conflicts, a sale, a note, a file and requests for approval.
 func spreadCosts(w bench, erp *apptest.Client) {
 	submit := func(body string) {
 		erp.PostJSON("/admin/v1/batches", strings.ReplaceAll(body, "COST", secretCost)).Want(http.StatusCreated)
@@ -124,6 +124,11 @@ func spreadCosts(w bench, erp *apptest.Client) {
 	submit(`{"items": [{"id": 3, "price": "80000000"}], "confirm": true}`)
 	submit(`{"items": [{"id": 5, "price": "80000000"}], "confirm": true, "ends_at": "` + inAYear() + `"}`)
 	submit(`{"items": [{"id": 5, "cost": "COST.25"}, {"id": 4, "cost": "-COST"}], "confirm": true, "skip_errors": true}`)
+
+	// One of these awaits approval, and the other is rejected.
+	w.post(w.post("/products/rule", "ids=1&op=set&value=80000000")+"/apply", "confirm=on&ask_approval=on")
+	rejected := w.post(w.post("/products/rule", "ids=5&op=margin&value="+secretMargin)+"/apply", "confirm=on&ask_approval=on")
+	bench{w.Instance, w.t, w.Staff(access.Admin)}.post(rejected+"/reject", "attempt=1&reason=No")
 }
 
 // spreadCostsByLink gets costs into the link's other notes, and near the audit log.

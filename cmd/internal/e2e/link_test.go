@@ -90,6 +90,8 @@ func TestLinkWalk(t *testing.T) {
 		testserver.Eventually(t, "the menu to have the link", func() bool { return strings.Contains(staff.Get("/products/1").Body, "data-owned") })
 
 		b := instance.Browse(access.Editor, lang)
+		b.Visit("/")
+		b.See("#to-do", "system:link")
 		b.Visit("/products/1")
 		b.Wait(`document.querySelector("[name=name]").readOnly && !document.querySelector("[name=price]").readOnly`)
 		b.Inspect("link-product")

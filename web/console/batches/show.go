@@ -68,7 +68,8 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 }
 
 // state is polled by a batch's page, which says what state it shows. It answers
-// with progress while the batch applies, and with a redirect once it has.
+// with progress while the batch applies, and with a redirect once it has, or has
+// stopped awaiting approval.
 func (p Pages) state(c echo.Context) error {
 	id, err := web.ID(c)
 	if err != nil {
@@ -78,7 +79,7 @@ func (p Pages) state(c echo.Context) error {
 	switch shown := batch.State(c.QueryParam("shown")); {
 	case err != nil:
 		return err
-	case b.State == shown && shown == batch.Applied:
+	case b.State == shown && (shown == batch.Applied || shown == batch.AwaitingApproval):
 		return c.NoContent(http.StatusNoContent)
 	case b.State == shown:
 		return console.Render(c, view.Progress(b))

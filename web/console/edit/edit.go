@@ -27,7 +27,7 @@ func Spec(c echo.Context, source batch.Source) batch.Spec {
 func Options(c echo.Context) batch.Options {
 	ticked := func(name string) bool { return c.FormValue(name) != "" }
 	return batch.Options{
-		Actor: console.Actor(c), Patience: applyWait, StrictGuards: true,
+		Actor: console.Actor(c), Patience: applyWait, StrictGuards: true, AskApproval: ticked("ask_approval"),
 		Confirm: ticked("confirm"), SkipErrors: ticked("skip_errors"), PublishNow: new(ticked("publish_now")),
 	}
 }

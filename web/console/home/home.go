@@ -7,12 +7,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/monitor/incident"
-	"github.com/shelflife/shelflife/views/change"
 	view "github.com/shelflife/shelflife/views/home"
 	"github.com/shelflife/shelflife/views/overview"
 	"github.com/shelflife/shelflife/views/ui"
@@ -35,15 +35,16 @@ type Pages struct {
 	Publisher *publish.Publisher
 	Incidents *incident.Store
 	Setup     overview.Setup
-	// DemoRequest makes a batch that awaits approval. It is nil outside the demo.
-	DemoRequest func(context.Context) (batch.Batch, error)
+	// Products is read only by the demo.
+	Products *catalog.Store
 }
 
 // Mount adds the page to router.
 func (p Pages) Mount(router *console.Router) {
 	router.Get(access.Viewer, "/", p.show)
-	if p.DemoRequest != nil {
+	if p.Setup.Demo {
 		router.Post(access.Editor, view.DemoRequestPath, p.demoRequest)
+		router.Get(access.Editor, view.DemoCostsPath, p.demoCosts)
 	}
 }
 
@@ -70,7 +71,11 @@ func (p Pages) readTasks(ctx context.Context, board *view.Board) (err error) {
 	if board.Returned, err = p.Batches.Returned(ctx, viewer.Name, viewer.Now.Add(-view.Week), listed); err != nil {
 		return err
 	}
-	if board.Drafts, err = p.Batches.List(ctx, batch.Query{States: []batch.State{batch.Draft}, Actor: viewer.Name, Limit: listed}); err != nil {
+	pending := []batch.State{batch.Draft, batch.Failed}
+	if board.Drafts, err = p.Batches.List(ctx, batch.Query{States: pending, Actor: viewer.Name, Limit: listed}); err != nil {
+		return err
+	}
+	if board.Held, err = p.Batches.List(ctx, batch.Query{States: pending, Source: batch.FromLink, Limit: listed}); err != nil {
 		return err
 	}
 	board.Incidents, err = p.Incidents.Active(ctx)
@@ -98,12 +103,4 @@ func (p Pages) readMoving(ctx context.Context, board *view.Board) (err error) {
 func (p Pages) readAhead(ctx context.Context, board *view.Board) (err error) {
 	board.Sales, err = p.Sales.Open(ctx, 0, maxSorted)
 	return err
-}
-
-func (p Pages) demoRequest(c echo.Context) error {
-	waiting, err := p.DemoRequest(c.Request().Context())
-	if err != nil {
-		return err
-	}
-	return console.Redirect(c, change.BatchURL(waiting.ID))
 }
