@@ -22,6 +22,8 @@ type instance struct {
 
 	t          *testing.T
 	flags, env []string
+	// released, if set, is the program to run in place of this version.
+	released string
 }
 
 func startInstance(t *testing.T, site *apptest.Site, flags ...string) *instance {
@@ -33,13 +35,18 @@ func startInstance(t *testing.T, site *apptest.Site, flags ...string) *instance 
 
 func newInstance(t *testing.T, site *apptest.Site, flags ...string) *instance {
 	t.Helper()
-	api, console := testserver.FreeAddr(t), testserver.FreeAddr(t)
-	i := &instance{t: t, apiURL: "http://" + api, consoleURL: "http://" + console}
-	i.flags = append(site.ServeFlags(flags...), "--api-addr", api, "--console-addr", console)
-
 	tokens := access.NewStore(testserver.OpenDatabase(t, site.Database))
 	token, err := tokens.CreateToken(t.Context(), "test", "erp", access.Editor)
 	testserver.Must(t, err)
+	return instanceWithToken(t, site, token, flags...)
+}
+
+// instanceWithToken does not open the database, and so does not migrate it.
+func instanceWithToken(t *testing.T, site *apptest.Site, token string, flags ...string) *instance {
+	t.Helper()
+	api, console := testserver.FreeAddr(t), testserver.FreeAddr(t)
+	i := &instance{t: t, apiURL: "http://" + api, consoleURL: "http://" + console}
+	i.flags = append(site.ServeFlags(flags...), "--api-addr", api, "--console-addr", console)
 	i.admin = apptest.NewClient(t, i.consoleURL).With("Authorization", "Bearer "+token)
 	return i
 }
@@ -52,6 +59,9 @@ func (i *instance) start() {
 	self, err := os.Executable()
 	testserver.Must(i.t, err)
 	command := exec.Command(self, i.flags...)
+	if i.released != "" {
+		command = exec.Command(i.released, append([]string{"serve"}, i.flags...)...)
+	}
 	// The race detector otherwise waits a second at every exit.
 	command.Env = append(os.Environ(), asServer+"=1", "GORACE=atexit_sleep_ms=0")
 	command.Env = append(command.Env, "GOGC=100") // the check for leaks reads the heap goal

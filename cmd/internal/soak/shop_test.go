@@ -32,8 +32,8 @@ type shop struct {
 type target struct {
 	*instance
 	// mayBeDown says that the instance is one that gets killed.
-	mayBeDown        bool
-	edits, redisHits atomic.Int64
+	mayBeDown                  bool
+	edits, redisHits, edgeHits atomic.Int64
 }
 
 // newShop gives every product its first price.
@@ -99,6 +99,9 @@ func (s *shop) read(target *target) {
 	}
 	if strings.Contains(got.header.Get("Cache-Status"), "detail=redis") {
 		target.redisHits.Add(1)
+	}
+	if got.header.Get("X-Cache") == "HIT" {
+		target.edgeHits.Add(1)
 	}
 	var product productAnswer
 	if err := json.Unmarshal(got.body, &product); err != nil {

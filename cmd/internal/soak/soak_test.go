@@ -21,6 +21,10 @@ const (
 	ceiling     = lease + ttl + jitter + localLag
 )
 
+func lifetimeFlags() []string {
+	return []string{"--ttl", ttl.String(), "--ttl-jitter", jitter.String(), "--local-lag", localLag.String(), "--lease", lease.String()}
+}
+
 // TestSoak keeps two instances busy with customers, edits, sales and a link, while one
 // thing after another breaks. It writes down all that anyone was told, and at
 // the end holds that against itself and against the database.
@@ -59,15 +63,8 @@ func TestSoak(t *testing.T) {
 	recorded := &s.shop.history
 	s.checkEditsAreStored(recorded)
 	s.checkTableIsInStep()
-	verdict := recorded.check()
-	t.Logf("%d rounds; requests by status: %v", rounds, s.shop.statuses)
-	t.Logf("%d batches acknowledged; %v", len(recorded.acknowledged()), verdict)
-	for _, broken := range verdict.broken[:min(len(verdict.broken), 10)] {
-		t.Error(broken)
-	}
-	if verdict.lagging == 0 || verdict.inSale == 0 {
-		t.Error("no answer lagged, or none was in a sale, so the run proves too little")
-	}
+	t.Logf("%d rounds", rounds)
+	s.checkPromises(recorded)
 	s.survivor.admin.Get("/admin/v1/incidents?kind=delete").Want(http.StatusOK, apptest.KeyPrefix)
 	usage.checkNoLeak(t)
 }
@@ -86,7 +83,7 @@ func startSoak(t *testing.T) *soak {
 	s := &soak{t: t, database: testserver.StartMariaDB(t, "--innodb-flush-log-at-trx-commit=1")}
 	site := apptest.ProductionOn(t, s.database.NewDatabase(t))
 	s.table = apptest.NewShopTable(t, s.database.NewDatabase(t), products)
-	flags := []string{"--ttl", ttl.String(), "--ttl-jitter", jitter.String(), "--local-lag", localLag.String(), "--lease", lease.String(), "--link", s.table.LinkFile}
+	flags := append(lifetimeFlags(), "--link", s.table.LinkFile)
 	// The victim starts first, and so holds the background jobs when it is killed.
 	s.redis, s.victim, s.survivor = site.Redis, startInstance(t, site, flags...), startInstance(t, site, flags...)
 	testserver.Eventually(t, "the link to create the products", func() bool {
@@ -136,6 +133,18 @@ func (s *soak) rollRedisBack() {
 }
 
 func entryKey(id int64) string { return fmt.Sprintf("%s%d:v1", apptest.KeyPrefix, id) }
+
+func (s *soak) checkPromises(recorded *history) {
+	verdict := recorded.check()
+	s.t.Logf("requests by status: %v", s.shop.statuses)
+	s.t.Logf("%d batches acknowledged; %v", len(recorded.acknowledged()), verdict)
+	for _, broken := range verdict.broken[:min(len(verdict.broken), 10)] {
+		s.t.Error(broken)
+	}
+	if verdict.lagging == 0 || verdict.inSale == 0 {
+		s.t.Error("no answer lagged, or none was in a sale, so the run proves too little")
+	}
+}
 
 // checkEditsAreStored finds every acknowledged batch, confirmed, and each
 // product at its last price. It also notes the times that have moved earlier.

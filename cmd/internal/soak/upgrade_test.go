@@ -1,0 +1,105 @@
+package soak
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shelflife/shelflife/cmd/internal/apptest"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
+)
+
+// releasedBinary names the latest release's program, which .ci/build-released makes.
+const releasedBinary = "SHELFLIFE_TEST_RELEASED"
+
+// TestARollingUpgradeKeepsThePromise replaces two released instances in turn.
+// Customers, edits and sales go to both throughout, so each version's answers
+// are held against the times that the other stated.
+func TestARollingUpgradeKeepsThePromise(t *testing.T) {
+	t.Parallel()
+	s := startReleased(t)
+	first, second := s.victim, s.survivor
+	workers := newWorkers(t.Context())
+	defer workers.stop()
+	s.shop.open(workers)
+	s.trade("with two released instances")
+
+	first.upgrade() // which migrates the database under the other
+	upgraded, feed := time.Now(), startFollower(t, fleet{first})
+	testserver.Eventually(t, "copies to last beside a released instance", func() bool {
+		return first.metrics().value("shelflife_cache_copies_last") == 1
+	})
+	s.trade("with one of each")
+
+	// The released instance knows no edge TTL, and its times must hold there too.
+	first.upgrade("--edge-ttl", "2s")
+	edge := &target{instance: &instance{apiURL: testserver.StartNginx(t, first.apiURL), consoleURL: "nginx"}}
+	for range 2 {
+		workers.every(25*time.Millisecond, func() { s.shop.read(edge) })
+	}
+	s.trade("with nginx in front of the new instance")
+
+	second.upgrade("--edge-ttl", "2s")
+	s.trade("with two new instances")
+	workers.stop()
+
+	recorded := &s.shop.history
+	s.checkEditsAreStored(recorded)
+	s.checkPromises(recorded)
+	t.Logf("%d answers came from nginx", edge.edgeHits.Load())
+	if edge.edgeHits.Load() == 0 {
+		t.Error("nginx kept nothing, so the run proves too little")
+	}
+	unnamed := func(c *change) bool { return c.sentAt.After(upgraded) && !feed.batches[c.batchID] }
+	testserver.Eventually(t, "the feed to name both versions' batches", func() bool {
+		return feed.follow() && !slices.ContainsFunc(recorded.acknowledged(), unnamed)
+	})
+}
+
+// startReleased leaves the schema, the products and the token to the released program.
+func startReleased(t *testing.T) *soak {
+	program := os.Getenv(releasedBinary)
+	if program == "" {
+		t.Skip(releasedBinary + " is not set: see docs/development.md")
+	}
+	site := apptest.Production(t)
+	run := func(args ...string) string {
+		output, err := exec.CommandContext(t.Context(), program, append(args, "--db", site.Database.URL)...).Output()
+		if err != nil {
+			t.Fatalf("the released %s: %v", args[0], err)
+		}
+		return strings.TrimSpace(string(output))
+	}
+	run("migrate")
+	run("seed", "--count", strconv.Itoa(products))
+	token := run("token", "create", "--name", "erp", "--role", "editor")
+	start := func() *instance {
+		i := instanceWithToken(t, site, token, lifetimeFlags()...)
+		i.released = program
+		i.start()
+		return i
+	}
+	s := &soak{t: t, victim: start(), survivor: start()}
+	s.shop = newShop(t, s.victim, s.survivor)
+	s.shop.targets[0].mayBeDown = true // here both are restarted
+	return s
+}
+
+// upgrade restarts the instance as this version, with more flags.
+func (i *instance) upgrade(flags ...string) {
+	i.t.Helper()
+	i.stop()
+	i.released, i.flags = "", append(i.flags, flags...)
+	i.start()
+}
+
+// trade returns once both instances are at work, and the promises of their first
+// edits have fallen due. A long soak is shared among the four stages.
+func (s *soak) trade(when string) {
+	s.shop.awaitRecovery(when)
+	time.Sleep(max(ttl+jitter+localLag, *soakFor/4))
+}
