@@ -352,7 +352,7 @@ func (t Trade) figure(write func(Side, context.Context) string) templ.Component 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if t.Typed == nil {
+		if t.Typed == nil || write(*t.Typed, ctx) == write(t.InForce, ctx) {
 			var templ_7745c5c3_Var17 string
 			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(write(t.InForce, ctx))
 			if templ_7745c5c3_Err != nil {

@@ -3,11 +3,14 @@ package e2e
 import (
 	"fmt"
 	"testing"
+	"time"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
 func TestStaffAreToldOfTheWaitForACDN(t *testing.T) {
@@ -31,6 +34,13 @@ func TestStaffAreToldOfTheWaitForACDN(t *testing.T) {
 		b.See(".visibility-headline", b.Sprintf("%d of %d visible,", 0, 1))
 		b.See(".visibility-hero", "CDN")
 		b.Inspect("edge-visibility")
+
+		soon := batch.Spec{Actor: "mei", Source: batch.FromAPI, StartsAt: new(time.Now().Add(5 * time.Minute))}
+		draft, err := instance.Batches().Stage(t.Context(), soon, batch.ItemsOf(batch.Item{ID: 1, Set: catalog.Patch{catalog.FieldPrice: "70"}}))
+		testserver.Must(t, err)
+		b.Visit(fmt.Sprint("/batches/", draft.ID))
+		b.See(".timing .tone-warn", "CDN")
+		b.Inspect("edge-sale")
 
 		b.Phone()
 		b.Visit("/settings")
