@@ -41,6 +41,7 @@ func TestARollingUpgradeKeepsThePromise(t *testing.T) {
 	for range 2 {
 		workers.every(25*time.Millisecond, func() { s.shop.read(edge) })
 	}
+	testserver.Eventually(t, "nginx to keep an answer", func() bool { return edge.edgeHits.Load() > 0 })
 	s.trade("with nginx in front of the new instance")
 
 	second.upgrade("--edge-ttl", "2s")
@@ -51,9 +52,6 @@ func TestARollingUpgradeKeepsThePromise(t *testing.T) {
 	s.checkEditsAreStored(recorded)
 	s.checkPromises(recorded)
 	t.Logf("%d answers came from nginx", edge.edgeHits.Load())
-	if edge.edgeHits.Load() == 0 {
-		t.Error("nginx kept nothing, so the run proves too little")
-	}
 	unnamed := func(c *change) bool { return c.sentAt.After(upgraded) && !feed.batches[c.batchID] }
 	testserver.Eventually(t, "the feed to name both versions' batches", func() bool {
 		return feed.follow() && !slices.ContainsFunc(recorded.acknowledged(), unnamed)
