@@ -29,6 +29,7 @@ func (h *history) write(in *instance, rows int) {
 		{"settings", 1, h.changeSettings},
 		{"delete", 3, h.deleteEntries},
 		{"flush", 1, func(*instance) error { return h.rig.redis.Client.FlushAll(h.t.Context()).Err() }},
+		{"stall the log", 1, h.stallLog},
 		{"SQL insert", 1, h.insertBySQL},
 		{"restore", 1, h.restoreOneProduct},
 		{"clone", 1, h.fillFromClone},

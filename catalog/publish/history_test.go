@@ -29,8 +29,8 @@ func TestHistory(t *testing.T) {
 	h := startHistory(t, *historySeed, min(max(*historyRows/50, 120), 4000))
 	h.play(*historyRows)
 	v := h.judge()
-	t.Logf("seed %d: %d edited rows in %d batches, %d stated times, %d answers, of which %d were older than stored and %d during a sale; moves: %v",
-		*historySeed, h.rows, len(h.batchIDs), v.stated, len(h.answers), v.lagging, v.onSale, h.played)
+	t.Logf("seed %d: %d edited rows in %d batches, %d stated times, %d answers, of which %d were older than stored, %d from copies that last and %d during a sale; moves: %v",
+		*historySeed, h.rows, len(h.batchIDs), v.stated, len(h.answers), v.lagging, h.copies.lasting, v.onSale, h.played)
 
 	for _, broken := range v.broken[:min(len(v.broken), 10)] {
 		t.Error(broken)
@@ -40,8 +40,8 @@ func TestHistory(t *testing.T) {
 			t.Errorf("reported late: %v", late)
 		}
 	}
-	if v.lagging == 0 || v.onSale == 0 {
-		t.Error("the history has no lagging answer or no sale, so it proves too little")
+	if v.lagging == 0 || v.onSale == 0 || h.copies.lasting == 0 {
+		t.Error("the history has no lagging answer, no sale or no copy that lasts, so it proves too little")
 	}
 }
 
@@ -53,6 +53,7 @@ type history struct {
 	products  int
 	dice      *dice
 	misled    misled
+	copies    copies
 
 	// editing keeps large edits from colliding, which would waste most of them.
 	editing      sync.Mutex
@@ -95,6 +96,7 @@ func startHistory(t *testing.T, seed uint64, products int) *history {
 		for range 5 { // a slow first reading of the clock would add slack to every promise
 			testserver.Must(t, r.db.SyncClock(t.Context()))
 		}
+		r.source = h.followLog(r)
 		r.aroundLoad = func(load func()) { h.delay(load, 0) }
 		r.hook = &cachetest.Hook{Around: func(step cachetest.Step, send func()) {
 			h.delay(send, map[cachetest.Step]int{cachetest.Store: 6, cachetest.Acquire: 1, cachetest.Look: 1}[step])
@@ -164,6 +166,7 @@ func (h *history) request(in *instance, ids ...int64) {
 			document, _ := got[i].Value.At(answers[i].ended).Document() // an empty price fails the verdict
 			answers[i].price = document.Price
 		}
+		h.copies.count(in, answers[i], got[i].Tier)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
