@@ -18,6 +18,7 @@ func Lifetimes(l settings.Lifetimes) cachesvc.Lifetimes {
 		MissingTTL:   l.MissingTTL,
 		LocalLag:     l.LocalLag,
 		RefreshAhead: float64(l.RefreshAhead) / 100,
+		StaleIfError: l.StaleIfError,
 	}
 }
 
@@ -55,10 +56,15 @@ func checkLifetimes(l settings.Lifetimes) error {
 		problems = append(problems, problem.Invalid(settings.CodeInvalid, "Must be a whole number from %s to %s.",
 			"0", strconv.Itoa(settings.MaxRefreshAhead)).On(settings.FieldRefreshAhead))
 	}
-	if l.EdgeTTL < 0 || l.EdgeTTL > settings.MaxTTL || l.EdgeTTL%time.Second != 0 {
-		problems = append(problems, notWholeSeconds(settings.FieldEdgeTTL, 0))
-	}
+	problems = append(problems, checkSeconds(settings.FieldEdgeTTL, l.EdgeTTL), checkSeconds(settings.FieldStaleIfError, l.StaleIfError))
 	return errors.Join(problems...)
+}
+
+func checkSeconds(field string, d time.Duration) error {
+	if d < 0 || d > settings.MaxTTL || d%time.Second != 0 {
+		return notWholeSeconds(field, 0)
+	}
+	return nil
 }
 
 func notWholeSeconds(field string, least time.Duration) error {

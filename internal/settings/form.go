@@ -23,6 +23,7 @@ func (s Settings) Form() Form {
 		FieldLocalLag:      Seconds(s.LocalLag),
 		FieldRefreshAhead:  strconv.Itoa(s.RefreshAhead),
 		FieldEdgeTTL:       Seconds(s.EdgeTTL),
+		FieldStaleIfError:  Seconds(s.StaleIfError),
 		FieldPublishPace:   strconv.Itoa(s.PublishPace),
 		FieldPublishPolicy: string(s.PublishPolicy),
 		FieldGuardPercent:  strconv.Itoa(s.GuardPercent),
@@ -73,6 +74,9 @@ func (f Form) Parse(cache Cache) (Settings, error) {
 	}
 	if text(FieldEdgeTTL) != "" { // a form of the first release has none
 		s.EdgeTTL = duration(FieldEdgeTTL)
+	}
+	if text(FieldStaleIfError) != "" {
+		s.StaleIfError = duration(FieldStaleIfError)
 	}
 	if len(errs) > 0 {
 		return s, errors.Join(errs...)

@@ -32,11 +32,11 @@ type lifetimeRecord struct {
 // Lifetimes returns the lifetimes that the cache may use at this moment.
 //
 // An instance that was paused, or cut off from the database, may have missed a
-// change, and its record may have run out. Until it has caught up it gets the
-// shortest lifetimes there are, which every promise allows for.
+// change, and its record may have run out. Until it has caught up it gets only
+// what every promise allows for.
 func (s *Store) Lifetimes() Lifetimes {
 	if s.Stale() {
-		return Lifetimes{TTL: time.Second}
+		return s.inUse.Load().whileStale()
 	}
 	return s.inUse.Load().Lifetimes
 }
@@ -53,6 +53,9 @@ func (s *Store) record(tx *gorm.DB, l Lifetimes) error {
 		UsedUntil:   usedUntil,
 		NeededUntil: usedUntil.Add(l.LongestTTL() + l.LocalLag),
 	})
+	if err == nil && l.LocalLag > 0 {
+		err = upsertRecord(tx, keptLagRecord(l, s.cache.Format, usedUntil))
+	}
 	if err != nil || l.EdgeTTL == 0 {
 		return err
 	}
@@ -100,7 +103,7 @@ func (s *Store) Largest(ctx context.Context) (Largest, error) {
 		largest.LocalLag = max(largest.LocalLag, r.LocalLag-unusedFor)
 		// Entries of another format count until they expire: a rollback would
 		// serve them again.
-		largest.MixedFormats = largest.MixedFormats || r.Format != s.cache.Format
+		largest.MixedFormats = largest.MixedFormats || r.Format != s.cache.Format && r.LongestTTL > 0
 	}
 	return largest, nil
 }

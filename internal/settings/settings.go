@@ -48,6 +48,9 @@ type Lifetimes struct {
 	// EdgeTTL is how long a shared cache downstream may keep an answer. Zero
 	// forbids it.
 	EdgeTTL time.Duration `json:"edge_ttl"`
+	// StaleIfError is how long past its expiry a local copy may answer while the
+	// database cannot. Zero forbids it.
+	StaleIfError time.Duration `json:"stale_if_error"`
 }
 
 // LongestTTL is the longest that any entry lives.
@@ -79,6 +82,7 @@ const (
 	FieldLocalLag      = "local-lag"
 	FieldRefreshAhead  = "refresh-ahead"
 	FieldEdgeTTL       = "edge-ttl"
+	FieldStaleIfError  = "stale-if-error"
 	FieldPublishPace   = "publish-pace"
 	FieldPublishPolicy = "publish-policy"
 	FieldGuardPercent  = "guard-percent"

@@ -18,6 +18,7 @@ func TestFormRefusesByName(t *testing.T) {
 		{settings.FieldLocalLag, "-1"}, {settings.FieldLocalLag, "61"},
 		{settings.FieldRefreshAhead, "51"}, {settings.FieldRefreshAhead, "0.1"},
 		{settings.FieldEdgeTTL, "-1"}, {settings.FieldEdgeTTL, "1.5"}, {settings.FieldEdgeTTL, "25h"}, {settings.FieldEdgeTTL, "soon"},
+		{settings.FieldStaleIfError, "-1"}, {settings.FieldStaleIfError, "0.5"}, {settings.FieldStaleIfError, "25h"},
 		{settings.FieldPublishPace, "0"}, {settings.FieldPublishPolicy, "sometimes"}, {settings.FieldGuardPercent, "0"},
 		{settings.FieldTimeZone, "Mars/Olympus"}, {settings.FieldTimeZone, "Local"}, {settings.FieldTimeZone, ""},
 	} {

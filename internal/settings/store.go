@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
 	"gorm.io/gorm"
 
 	"github.com/shelflife/shelflife/internal/audit"
@@ -35,8 +36,9 @@ type Store struct {
 	defaults Settings
 	cache    Cache
 
-	syncing sync.Mutex
-	inUse   atomic.Pointer[snapshot]
+	syncing  sync.Mutex
+	catchUps *rate.Limiter
+	inUse    atomic.Pointer[snapshot]
 }
 
 // snapshot is the settings that an instance is working with.
@@ -64,7 +66,7 @@ func Open(ctx context.Context, db *database.DB, defaults Settings, cache Cache, 
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, log: log, defaults: defaults, cache: cache}
+	s := &Store{db: db, log: log, defaults: defaults, cache: cache, catchUps: rate.NewLimiter(rate.Every(syncEvery), 1)}
 	s.inUse.Store(&snapshot{})
 	if err := s.Sync(ctx); err != nil {
 		return nil, fmt.Errorf("read the settings: %w", err)
@@ -95,7 +97,7 @@ func (s *Store) Run(ctx context.Context) {
 		err := s.Sync(ctx)
 		stale := s.Stale()
 		if stale && !warned {
-			s.log.Warn("the settings cannot be read, so entries live for 1s and no local copies are kept until they can", "error", err)
+			s.log.Warn("the settings cannot be read, so entries live for 1s until they can", "error", err)
 		}
 		warned = stale
 		return err
@@ -106,7 +108,10 @@ func (s *Store) Run(ctx context.Context) {
 func (s *Store) Sync(ctx context.Context) error {
 	s.syncing.Lock()
 	defer s.syncing.Unlock()
+	return s.sync(ctx)
+}
 
+func (s *Store) sync(ctx context.Context) error {
 	last := s.inUse.Load()
 	next := snapshot{read: time.Now(), recorded: last.recorded}
 	var err error

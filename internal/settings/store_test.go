@@ -113,7 +113,7 @@ func TestLifetimesAreNotUsedUntilRecorded(t *testing.T) {
 func TestPausedInstanceUsesTheShortestLifetimes(t *testing.T) {
 	t.Parallel()
 	s := open(t, testserver.SQLite(t), Defaults(), "v1")
-	s.inUse.Load().read = time.Now().Add(-trustFor - time.Second)
+	s.cutOff(time.Hour)
 	if got := s.Lifetimes(); got != (Lifetimes{TTL: time.Second}) || !s.Stale() {
 		t.Errorf("after the pause: %+v", got)
 	}

@@ -51,6 +51,8 @@ func (i Incident) wording() wording {
 	switch {
 	case i.Kind == Blind:
 		d = describeBlind(i.Detail.Code())
+	case i.Kind == Unavailable && i.Detail.Code() == "stale_answers_allowed":
+		d = withStaleAnswers(describeUnavailable(i.Scope))
 	case i.Kind == Unavailable:
 		d = describeUnavailable(i.Scope)
 	case i.IsOtherTeams():

@@ -54,6 +54,14 @@ func describeUnavailable(scope string) description {
 	}
 }
 
+// withStaleAnswers rewords an outage for a shop that has --stale-if-error on.
+func withStaleAnswers(d description) description {
+	d.open.effect = "Busy products are served stale, from each instance's memory and outside the promise. Other products get 503 once they are not cached."
+	d.open.prices = "Busy products still show, at their last known prices. Other product pages may fail, and so may price changes."
+	d.resolved.effect = "Busy products may have been served stale, outside the promise. Other products got 503 once they were not cached."
+	return d
+}
+
 var unavailableDescriptions = map[string]description{
 	ScopeDatabase: {
 		open: wording{

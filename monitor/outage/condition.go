@@ -8,6 +8,7 @@ import (
 
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/monitor/incident"
 )
 
@@ -19,6 +20,8 @@ type condition struct {
 	// failures has a bit for each check, the latest lowest.
 	failures uint
 	since    time.Time
+	// staleIfError is set for the conditions under which customers may get stale answers.
+	staleIfError func() time.Duration
 }
 
 // record begins the condition once enough of the last checks have failed, and
@@ -45,6 +48,9 @@ func (c *condition) record(at time.Time, err error, enough, last int) {
 }
 
 func (c *condition) describe(err error) i18n.Phrase {
+	if c.staleIfError != nil && c.staleIfError() > 0 {
+		return i18n.Say("Stale answers are allowed for %s seconds past expiry. The error was: %s", settings.Seconds(c.staleIfError()), err.Error())
+	}
 	if errors.Is(err, context.DeadlineExceeded) && c.scope != incident.ScopeRedis {
 		return i18n.Say("The database gave no answer in time.")
 	}

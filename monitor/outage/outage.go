@@ -4,6 +4,7 @@ package outage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -28,6 +29,9 @@ type Detector struct {
 	Every time.Duration
 	// Log may be nil.
 	Log *slog.Logger
+	// StaleIfError, if set, returns how long past their expiry products may be served
+	// while the database cannot answer.
+	StaleIfError func() time.Duration
 
 	lastRefusal atomic.Pointer[error]
 }
@@ -35,11 +39,20 @@ type Detector struct {
 // Refused notes that a customer got 503. It is cheap enough for the read path.
 func (d *Detector) Refused(cause error) { d.lastRefusal.Store(&cause) }
 
+var errStale = errors.New("the database failed or refused a read")
+
+// AnsweredStale notes that a customer got a stale answer in place of a 503.
+func (d *Detector) AnsweredStale() {
+	if d.lastRefusal.Load() == nil {
+		d.lastRefusal.Store(&errStale)
+	}
+}
+
 // Run pings the database, and tells desk when it is down or customers keep
 // being refused, until ctx ends.
 func (d *Detector) Run(ctx context.Context, ping func(context.Context) error, desk *incident.Desk) {
-	database := condition{desk: desk, scope: incident.ScopeDatabase}
-	customers := condition{desk: desk, scope: incident.ScopeCustomers}
+	database := condition{desk: desk, scope: incident.ScopeDatabase, staleIfError: d.StaleIfError}
+	customers := condition{desk: desk, scope: incident.ScopeCustomers, staleIfError: d.StaleIfError}
 	d.repeat(ctx, database.scope, ping, func(began time.Time, err error) {
 		database.record(began, err, checksInARow, checksInARow)
 

@@ -66,3 +66,18 @@ func play(ctx context.Context, script string) string {
 	}
 	return seen.String()
 }
+
+func TestStaleAnswersFromABusyDatabaseAreAnIncident(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		detector := outage.Detector{StaleIfError: func() time.Duration { return time.Minute }}
+		desk := incident.NewMemoryDesk(nil, incident.Config{Log: slog.New(slog.DiscardHandler)})
+		go detector.Run(t.Context(), func(context.Context) error { return nil }, desk)
+		for range 20 {
+			detector.AnsweredStale()
+			time.Sleep(time.Second / 2)
+		}
+		if open := desk.Active(); len(open) != 1 || open[0].Scope != incident.ScopeCustomers || !strings.Contains(string(open[0].Effect()), "served stale") {
+			t.Errorf("open incidents: %+v", open)
+		}
+	})
+}

@@ -17,7 +17,8 @@ type keep struct {
 	settings.Edge
 	began, filterScanned time.Time
 	// until is when the shared cache must have stopped serving the answer.
-	until time.Time
+	until   time.Time
+	noStore bool
 }
 
 // beginKeep comes before the read, since the promise counts from a request's start.

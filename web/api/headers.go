@@ -48,6 +48,8 @@ func writeHeader(c echo.Context, etag string, length int, keep *keep) (wanted bo
 	header, control := c.Response().Header(), cacheControl
 	if seconds := keep.seconds(); seconds > 0 {
 		etag, control = keptETag(etag), keptControl(seconds)
+	} else if keep.noStore {
+		control = noStore
 	}
 	header["Etag"] = []string{etag}
 	header["Cache-Control"] = control

@@ -23,6 +23,9 @@ func (h handlers) product(c echo.Context) error {
 	setCacheStatus(c, answer.Tier, answer.Expires)
 	now := h.now()
 	keep.limitBy(answer, now)
+	if answer.Stale {
+		markStale(c, &keep)
+	}
 	if !answer.Found {
 		allowKeepingProblem(c, keep.seconds())
 		return problem.NotFound("product_not_found", "No product with the id %s is on sale.", strconv.FormatInt(id, 10))

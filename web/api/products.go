@@ -24,18 +24,27 @@ func (h handlers) products(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	partial, err := parsePartial(c.QueryParam("partial"))
+	if err != nil {
+		return err
+	}
 	keep := h.beginKeep()
-	answers, err := h.cache.GetMany(c.Request().Context(), ids)
+	answers, errs, err := h.read(c.Request().Context(), ids, partial)
 	if err != nil {
 		return failed(c, err)
 	}
 
 	// One instant for all, so that no sale has begun for only some of them.
 	now := h.now()
-	var body list
-	farthest := cachesvc.TierLocal
+	body := list{partial: partial}
+	farthest, stale := cachesvc.TierLocal, false
 	for i, answer := range answers {
-		farthest = max(farthest, answer.Tier)
+		if errs != nil && errs[i] != nil {
+			body.unavailable, farthest = append(body.unavailable, strconv.FormatInt(ids[i], 10)), cachesvc.TierDatabase
+			keep.notEvenStored()
+			continue
+		}
+		farthest, stale = max(farthest, answer.Tier), stale || answer.Stale
 		keep.limitBy(answer, now)
 		if answer.Found {
 			body.items = append(body.items, answer.Value.At(now))
@@ -44,6 +53,9 @@ func (h handlers) products(c echo.Context) error {
 		}
 	}
 	setCacheStatus(c, farthest, time.Time{})
+	if stale {
+		markStale(c, &keep)
+	}
 	if wanted := writeHeader(c, body.etag(), body.length(), &keep); wanted {
 		body.writeTo(c.Response())
 	}
@@ -72,11 +84,20 @@ func parseIDs(text string) ([]int64, error) {
 type list struct {
 	items   []*detail.Page
 	missing []string
+	// Only a partial list names the ids that could not be read.
+	partial     bool
+	unavailable []string
 }
 
 const listOpening = `{"items":[`
 
-func (l list) closing() string { return `],"missing":[` + strings.Join(l.missing, ",") + `]}` }
+func (l list) closing() string {
+	closing := `],"missing":[` + strings.Join(l.missing, ",")
+	if l.partial {
+		closing += `],"unavailable":[` + strings.Join(l.unavailable, ",")
+	}
+	return closing + `]}`
+}
 
 func (l list) length() int {
 	length := len(listOpening) + max(len(l.items)-1, 0) + len(l.closing())

@@ -37,10 +37,14 @@ paths:
           required: true
           explode: false
           schema: {type: array, minItems: 1, maxItems: 100, items: {$ref: "#/components/schemas/ID"}}
+        - name: partial
+          in: query
+          description: Answer 200 with the products that could be read, and list the others as unavailable.
+          schema: {type: boolean, default: false}
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
-          description: The products. A failed load is an error, and never listed as missing.
+          description: The products. One that cannot be loaded fails the request, or with partial is unavailable. It is never missing.
           headers:
             ETag: {$ref: "#/components/headers/ETag"}
             Cache-Control: {$ref: "#/components/headers/CacheControl"}
@@ -53,6 +57,7 @@ paths:
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Product"}}
                   missing: {type: array, items: {$ref: "#/components/schemas/ID"}, description: Unknown or withdrawn.}
+                  unavailable: {type: array, items: {$ref: "#/components/schemas/ID"}, description: Only with partial. These could not be loaded.}
         "304": {description: The body would be the one that If-None-Match names.}
         default: {$ref: "#/components/responses/Problem"}
 components:
@@ -66,7 +71,7 @@ components:
         no-cache, unless the shop has set an edge TTL. Then s-maxage says how long a shared cache may keep the answer,
         and visible_by allows for that. A list follows its shortest member.
       schema: {type: string}
-    CacheStatus: {required: true, description: Which tier answered (RFC 9211)., schema: {type: string}}
+    CacheStatus: {required: true, description: "Which tier answered (RFC 9211). detail=stale marks an answer from past its expiry, in an outage, for which visible_by does not hold.", schema: {type: string}}
   responses:
     Problem:
       description: 400 for a bad id, 404 for an unknown or withdrawn product, 503 with Retry-After when it cannot be loaded.

@@ -85,7 +85,7 @@ func startCache(
 	if !config.BloomFilter {
 		source.Index = nil
 	}
-	cache, err := cachesvc.New(source, cachesvc.Options{
+	cache, err := cachesvc.New(catchingUp(source, settings), cachesvc.Options{
 		Redis:       redis.client,
 		Unsharded:   redis.embedded != nil,
 		Prefix:      config.KeyPrefix,
@@ -103,8 +103,22 @@ func startCache(
 	return productCache{Cache: cache, source: source, origins: origins}, nil
 }
 
-// refusalObserver also tells the outage detector of each failed read, so that
-// sustained 503s become an incident.
+// catchingUp lets the first query that succeeds after an outage bring the settings
+// up to date. The cache's breaker holds the other fills back until it returns.
+func catchingUp(source detail.Source, settings *settings.Store) detail.Source {
+	load := source.Load
+	source.Load = func(ctx context.Context, ids []int64) (map[int64]detail.Row, error) {
+		rows, err := load(ctx, ids)
+		if err == nil {
+			settings.CatchUp(ctx)
+		}
+		return rows, err
+	}
+	return source
+}
+
+// refusalObserver also tells the outage detector of each read that the database
+// failed, so that sustained 503s or stale answers become an incident.
 type refusalObserver struct {
 	cachesvc.Observer
 	detector *outage.Detector
@@ -113,4 +127,11 @@ type refusalObserver struct {
 func (o refusalObserver) Failed(err error) {
 	o.Observer.Failed(err)
 	o.detector.Refused(err)
+}
+
+func (o refusalObserver) Happened(event cachesvc.Event) {
+	o.Observer.Happened(event)
+	if event == cachesvc.EventStale {
+		o.detector.AnsweredStale()
+	}
 }

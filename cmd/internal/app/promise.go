@@ -56,7 +56,10 @@ func startPublisher(life *lifecycle, config Config, deps publisherDeps) (*publis
 		options.ExpirySlack = embedredis.Tick
 	}
 	publisher := publish.New(options)
-	deps.batches.OnApplied(publisher.Promise)
+	deps.batches.OnApplied(func(ctx context.Context, batchID int64) {
+		publisher.Promise(ctx, batchID)
+		deps.hearOwnEdit(ctx)
+	})
 	life.onOneInstance(deps.leases, "publish", publisher.Run)
 	life.background(publisher.RunDoubts)
 	checkAssumptions(life, deps, publisher)
@@ -80,6 +83,17 @@ func startPublisher(life *lifecycle, config Config, deps publisherDeps) (*publis
 		life.onOneInstance(deps.leases, "drift", auditor.Run)
 	}
 	return publisher, nil
+}
+
+// hearOwnEdit keeps this instance from answering stale with a version that it has
+// itself replaced, should the database fail before the log is next read.
+func (d publisherDeps) hearOwnEdit(ctx context.Context) {
+	if d.settings.Current().StaleIfError == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = d.cache.ReadChanges(ctx) // the cache's own reads go on, and report a failure
 }
 
 func (d publisherDeps) reportEntries(kind incident.Kind, ids []int64, evidence incident.Evidence) {

@@ -20,6 +20,7 @@ type SettingsFlags struct {
 	LocalLag      time.Duration  `default:"1s" help:"How long an instance may reuse a value that it has read."`
 	RefreshAhead  int            `default:"10" help:"The last part of an entry's life, in percent, in which a read refreshes it. 0 switches that off."`
 	EdgeTTL       time.Duration  `name:"edge-ttl" default:"0s" help:"How long a CDN or caching proxy may keep an answer, in whole seconds. Edits take that much longer to show. 0 forbids it."`
+	StaleIfError  time.Duration  `default:"0s" help:"How long past its expiry a busy product is still served while the database cannot answer, in whole seconds. Such answers are outside the promise. 0 forbids them."`
 	PublishPace   int            `default:"500" help:"How many entries a second publish now may refresh."`
 	PublishPolicy string         `default:"on-request" help:"When edits are published at once: on-request, default or never."`
 	GuardPercent  int            `default:"50" help:"The largest price change that needs no confirmation."`
@@ -48,7 +49,7 @@ func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
 		s.Jitter = *f.TTLJitter
 	}
 	s.MissingTTL, s.LocalLag, s.RefreshAhead = f.MissingTTL, f.LocalLag, f.RefreshAhead
-	s.EdgeTTL = f.EdgeTTL
+	s.EdgeTTL, s.StaleIfError = f.EdgeTTL, f.StaleIfError
 	s.PublishPace, s.PublishPolicy = f.PublishPace, settings.PublishPolicy(f.PublishPolicy)
 	s.GuardPercent, s.StrictGuards, s.TimeZone = f.GuardPercent, f.StrictGuards, f.TimeZone
 	s.Approval = settings.Approval(f.Approval)

@@ -137,6 +137,7 @@ func TestAnswersMatchTheOpenAPIDocuments(t *testing.T) {
 	customer.call(404, "GET /api/v1/products/{id}", 404, "")
 	customer.call(400, "GET /api/v1/products/{id}", 0, "")
 	customer.call(200, "GET /api/v1/products?ids=1,3,404", 0, "")
+	customer.call(200, "GET /api/v1/products?ids=1,404&partial=true", 0, "").Want(200, `"missing":[404],"unavailable":[]`)
 	erp.call(200, "GET /admin/v1/products/{id}/cache", 2, "")
 	erp.call(200, "GET /admin/v1/products?limit=2", 0, "")
 	erp.call(200, "GET /admin/v1/sales?only=open", 0, "")
