@@ -3,7 +3,9 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"gorm.io/gorm"
@@ -20,7 +22,7 @@ func (s *Store) Seed(ctx context.Context, count int, progress func(done int)) er
 	return s.seed(ctx, count, Sample, progress)
 }
 
-// SeedDemo is Seed with a cost for most of the products.
+// SeedDemo is Seed with the values of DemoFields, and a cost for most of the products.
 func (s *Store) SeedDemo(ctx context.Context, count int) error {
 	return s.seed(ctx, count, demoSample, nil)
 }
@@ -91,12 +93,39 @@ func Sample(id int64) Values {
 // prices under cost. One product in 47 has no cost, as in a real shop.
 func demoSample(id int64) Values {
 	values := Sample(id)
+	attributes, _ := ReadAttributes(values.Attributes)
+	attributes.Set("brand", TextAttribute(demoBrands[id%int64(len(demoBrands))]))
+	code, _, _ := strings.Cut(values.SKU, "-")
+	for category, codes := range demoCategories {
+		if strings.Contains(codes, code) {
+			attributes.Set("category", TextAttribute(category))
+		}
+	}
+	values.Attributes = attributes.String()
 	if id%47 != 0 {
 		percent := Amount(35 + id*7%31)
 		values.Cost = values.Price * percent / 1000 * 10
 	}
 	return values
 }
+
+// DemoFields returns the fields that the demo declares.
+func DemoFields() DeclaredFields {
+	return DeclaredFields{
+		{Key: "brand", Label: "Brand", Type: TextType},
+		{Key: "category", Label: "Category", Type: ChoiceType, Choices: slices.Sorted(maps.Keys(demoCategories))},
+	}
+}
+
+var (
+	demoBrands     = []string{"Aldermoor", "Birchway", "Fenn & Finch", "Kilnworth", "Norrby", "Tidewell", "青禾"}
+	demoCategories = map[string]string{
+		"Accessories":  "BAG BTL NTB SCF UMB",
+		"Bed and bath": "SLP THR TWL",
+		"Kitchen":      "BWL KNF KTL MUG PAN TEA",
+		"Living room":  "CLK CND CSH LMP PLT VAS",
+	}
+)
 
 const (
 	sampleColours = "slate|ivory|moss|ochre|indigo|charcoal|celadon|rust|sand|plum|sky blue|forest green"

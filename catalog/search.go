@@ -25,6 +25,8 @@ type Filter struct {
 	FlashSale   *bool
 	// BatchID, if not zero, picks the products that this batch changes or creates.
 	BatchID int64
+	// Subset, if not nil, narrows the matches to given products or values of declared fields.
+	Subset *Subset
 }
 
 // Count returns exactly how many products match.
@@ -140,7 +142,7 @@ func (s *Store) matchingBy(ctx context.Context, filter Filter, ways ...clause.Ex
 	if filter.BatchID != 0 {
 		tx = tx.Where("id IN (SELECT product_id FROM shelflife_batch_rows WHERE batch_id = ? AND outcome IN ('changed', 'created'))", filter.BatchID)
 	}
-	return tx
+	return filter.Subset.narrow(tx)
 }
 
 // ways returns the ways in which a product can match the search; none if there is no search.

@@ -16,28 +16,45 @@ const codeEditedSince = "edited_since"
 
 // explain says of each field in conflict who changed it, to what, and when.
 func (st *stager) explain(conflicts catalog.Fields, row *Row) error {
-	code := CodeStale
-	if st.batch.UndoOf != 0 {
-		code = codeEditedSince
-	}
 	if conflicts.Has(catalog.FieldCurrency) { // it accounts for the amounts
 		conflicts &^= catalog.FieldsWith(catalog.Money)
 	}
 	var problems []error
 	for field := range conflicts.Each() {
-		value := catalog.Excerpt(row.Old.Text(field))
-		var cause *problem.Error
-		switch r, found := st.lastChange(field, row); {
-		case !found:
-			cause = problem.Conflict(code, "This is now “%s”, after a change made outside Shelflife.", value)
-		case r.Batch.Kind != Edit && r.NewOffer == 0:
-			return problem.Conflict(code, "%s took the product out of the sale at %s, in batch %s.", r.Batch.Actor, st.timeOf(r), number(r.BatchID)).On(field.String())
-		default:
-			cause = problem.Conflict(code, "%s changed this to “%s” at %s, in batch %s.", r.Batch.Actor, value, st.timeOf(r), number(r.BatchID))
+		r, found := st.lastChange(field, row)
+		if found && r.Batch.Kind != Edit && r.NewOffer == 0 {
+			return problem.Conflict(st.conflictCode(), "%s took the product out of the sale at %s, in batch %s.", r.Batch.Actor, st.timeOf(r), number(r.BatchID)).On(field.String())
 		}
-		problems = append(problems, cause.On(field.String()))
+		problems = append(problems, st.errChangedTo(row.Old.Text(field), r, found).On(field.String()))
 	}
 	return errors.Join(problems...)
+}
+
+// explainKeys is explain for single attributes. An object may have thousands, so it takes the first few.
+func (st *stager) explainKeys(keys []string, row *Row) error {
+	const most = 20
+	current, _ := catalog.ReadAttributes(row.Old.Attributes)
+	var problems []error
+	for _, key := range keys[:min(len(keys), most)] {
+		r, found := st.lastChangeOfKey(key, current.Get(key), row)
+		problems = append(problems, st.errChangedTo(current.Get(key).Text(), r, found).On(catalog.AttributePrefix+catalog.Excerpt(key)))
+	}
+	return errors.Join(problems...)
+}
+
+// errChangedTo blames a revision for a value, if one was found.
+func (st *stager) errChangedTo(value string, r Revision, found bool) *problem.Error {
+	if value = catalog.Excerpt(value); !found {
+		return problem.Conflict(st.conflictCode(), "This is now “%s”, after a change made outside Shelflife.", value)
+	}
+	return problem.Conflict(st.conflictCode(), "%s changed this to “%s” at %s, in batch %s.", r.Batch.Actor, value, st.timeOf(r), number(r.BatchID))
+}
+
+func (st *stager) conflictCode() string {
+	if st.batch.UndoOf != 0 {
+		return codeEditedSince
+	}
+	return CodeStale
 }
 
 // lastChange finds the revision that gave a field the value in row.Old.

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
@@ -37,7 +38,7 @@ func (st *stager) fill(row *Row, item Item) error {
 	if err != nil {
 		return err
 	}
-	if err := st.limits.check(row); err != nil {
+	if err := errors.Join(st.limits.check(row), st.checkDeclared(row, item)); err != nil {
 		return err
 	}
 	if holder, taken := st.holderOf(row, item); taken {
@@ -139,7 +140,8 @@ func (st *stager) fillEdit(row *Row, item Item, product catalog.Listing) error {
 
 // fillChange lays an edit over the product, which is in row.Old.
 func (st *stager) fillChange(row *Row, item Item, product catalog.Listing, e edit) error {
-	next, conflicts := e.onto(row.before())
+	merging, keys := e.byKey(row.before())
+	next, conflicts := merging.onto(row.before())
 	row.New, row.NewOffer, row.Fields = next.Values, next.offer, row.before().diff(next)
 	if row.Outcome = Changed; row.Fields == 0 {
 		row.Outcome = Unchanged
@@ -153,8 +155,10 @@ func (st *stager) fillChange(row *Row, item Item, product catalog.Listing, e edi
 	switch {
 	case item.Version != 0 && item.Version != product.Version:
 		return st.errVersionMoved(product, item.Version)
-	case conflicts != 0:
-		return st.explain(conflicts, row)
+	case conflicts != 0 || keys != nil:
+		return errors.Join(st.explain(conflicts, row), st.explainKeys(keys, row))
+	case merging.to.Attributes != e.to.Attributes && len(next.Attributes) > catalog.MaxAttributesBytes:
+		return problem.Invalid("too_long", "This takes %s bytes, and the limit is %s.", number(len(next.Attributes)), number(catalog.MaxAttributesBytes)).On("attributes")
 	case st.batch.Kind != Edit:
 		return st.fillOffer(row, product)
 	case row.Fields.Has(catalog.FieldCurrency) && len(product.Offers) > 0:

@@ -37,6 +37,10 @@ func (st *stager) editOf(item Item, product catalog.Listing) (edit, error) {
 // requestedEdit compares an item with what its author saw.
 func (st *stager) requestedEdit(item Item, product catalog.Listing) (e edit, err error) {
 	from, unknown := st.seenBy(item, product)
+	var known bool
+	if from.Attributes, known = item.withSeenKeys(from.Attributes, product.Attributes); known {
+		unknown &^= catalog.FieldAttributes
+	}
 	to := from
 	switch {
 	case item.LeaveSale:
@@ -92,7 +96,7 @@ func (item Item) applyTo(current catalog.Values) (catalog.Values, error) {
 		patch = catalog.Patch{catalog.FieldSKU: item.SKU}
 		maps.Copy(patch, item.Set)
 	}
-	next, err := patch.Apply(current)
+	next, err := item.apply(patch, current)
 	if err != nil || item.price == nil {
 		return next, err
 	}
@@ -111,7 +115,7 @@ func (item Item) newProduct(currency string) (catalog.Values, error) {
 		patch[catalog.FieldCurrency] = currency
 	}
 	maps.Copy(patch, item.Set)
-	return patch.Apply(catalog.Blank())
+	return item.apply(patch, catalog.Blank())
 }
 
 // check runs the item's own Check, if it has one.

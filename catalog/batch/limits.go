@@ -43,18 +43,18 @@ func (l fieldLimits) check(row *Row) error {
 	// When a sale ceases to set a field, the table's own value shows again.
 	changed &^= row.OldOffer &^ row.NewOffer
 	for field := range (changed & l.linked.Fields).Each() {
-		problems = append(problems, errLinked(field, field.String()))
+		problems = append(problems, errLinked(field.String()))
 	}
 	if changed.Has(catalog.FieldAttributes &^ l.linked.Fields) {
 		for _, key := range l.linked.changedKeys(row.Old.Attributes, row.New.Attributes) {
-			problems = append(problems, errLinked(catalog.FieldAttributes, "attributes."+key))
+			problems = append(problems, errLinked(catalog.AttributePrefix+key))
 		}
 	}
 	return errors.Join(problems...)
 }
 
-func errLinked(field catalog.Fields, name string) error {
-	return problem.Invalid(CodeFieldLinked, "%s comes from the shop's own table, so change it there.", name).On(field.String())
+func errLinked(name string) error {
+	return problem.Invalid(CodeFieldLinked, "%s comes from the shop's own table, so change it there.", name).On(name)
 }
 
 func (l fieldLimits) forbidden() catalog.Fields {

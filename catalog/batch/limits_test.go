@@ -83,7 +83,7 @@ func TestOnlyTheLinkChangesWhatTheTableOwns(t *testing.T) {
 		s.wantRows(s.undo(read), linked, linked, linked)
 		draft := s.stage(grace, set("A", catalog.FieldName, "Cup"), attributes("B", `{"size":1,"brand":"A\u0026B"}`), attributes("C", `{"size":1}`))
 		s.wantRows(draft, "unchanged", "changed", linked)
-		s.wantProblem(draft, 2, "attributes: attributes.brand comes from the shop's own table")
+		s.wantProblem(draft, 2, "attributes.brand: attributes.brand comes from the shop's own table")
 		s.wantProducts("A 10.00 v4", "B 10.00 v2", "C 11.00 v3")
 
 		testserver.Must(t, s.SetLinked(ctx, batch.Linked{}))

@@ -2,9 +2,7 @@ package batch
 
 import (
 	"context"
-	"encoding/json"
-	"reflect"
-	"strings"
+	"slices"
 
 	"gorm.io/gorm/clause"
 
@@ -39,23 +37,20 @@ func (s *Store) Linked(ctx context.Context) (Linked, error) {
 }
 
 // changedKeys returns the linked attributes that differ between two objects.
-// It compares values, since a client may escape or order them in its own way.
 func (l Linked) changedKeys(before, after string) (keys []string) {
 	if len(l.AttributeKeys) == 0 {
 		return nil
 	}
-	was, is := decodeAttributes(before), decodeAttributes(after)
-	for _, key := range l.AttributeKeys {
-		if !reflect.DeepEqual(was[key], is[key]) {
-			keys = append(keys, key)
+	changes, _ := catalog.DiffAttributes(before, after)
+	for _, change := range changes {
+		if slices.Contains(l.AttributeKeys, change.Key) {
+			keys = append(keys, change.Key)
 		}
 	}
 	return keys
 }
 
-func decodeAttributes(text string) (object map[string]any) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&object) // a new product has no text, and so no attributes
-	return object
+// OwnsKey reports whether the table owns one attribute.
+func (l Linked) OwnsKey(key string) bool {
+	return l.Fields.Has(catalog.FieldAttributes) || slices.Contains(l.AttributeKeys, key)
 }

@@ -62,6 +62,9 @@ func (st *stager) lookUp(ctx context.Context, items []Item) (err error) {
 	if st.limits, err = st.store.limitsOf(ctx, st.batch, st.spec.OnlyFields); err != nil {
 		return err
 	}
+	if err := st.lookUpDeclared(ctx, items); err != nil {
+		return err
+	}
 	var ids []int64
 	for _, item := range items {
 		if item.ID > 0 {

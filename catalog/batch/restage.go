@@ -56,6 +56,7 @@ func (r Row) asItem() Item {
 	for field := range r.Fields.Each() {
 		item.Set[field] = r.New.Text(field)
 	}
+	item.askByKey(r)
 	for _, p := range r.Problems {
 		if p.Code != CodeStale && p.Code != codeSaleOverlap { // staging decides these anew
 			item.Problem = errors.Join(item.Problem, p)

@@ -14,6 +14,8 @@ type Rule struct {
 	Price PriceRule
 	// Set gives every product the same values, such as a tag or a status.
 	Set catalog.Patch
+	// Attributes is Set for declared fields, by key. A blank removes its key.
+	Attributes map[string]string
 }
 
 // Selection is the products that a rule acts on: all that Filter matches if it
@@ -27,7 +29,7 @@ type Selection struct {
 // StageRule stages a rule over a selection.
 func (s *Store) StageRule(ctx context.Context, spec Spec, selection Selection, rule Rule) (Batch, error) {
 	item, err := rule.item()
-	if err != nil {
+	if err = errors.Join(err, s.checkAttributes(ctx, rule.Attributes)); err != nil {
 		return Batch{}, err
 	}
 	ids := slices.Clone(selection.IDs)
@@ -50,8 +52,8 @@ func (s *Store) StageRule(ctx context.Context, spec Spec, selection Selection, r
 // item checks the rule, and returns it as an item that lacks only a product.
 func (r Rule) item() (Item, error) {
 	price, err := r.Price.compile()
-	if err = errors.Join(err, r.Set.Check()); err == nil && price == nil && len(r.Set) == 0 {
+	if err = errors.Join(err, r.Set.Check()); err == nil && price == nil && len(r.Set)+len(r.Attributes) == 0 {
 		err = problem.Invalid("empty_rule", "Choose at least one thing to change.")
 	}
-	return Item{Set: r.Set, price: price}, err
+	return Item{Set: r.Set, Attributes: r.Attributes, price: price}, err
 }

@@ -68,6 +68,11 @@ type Item struct {
 	// by plain SQL, which make no version.
 	Seen catalog.Patch
 	Set  catalog.Patch
+	// Attributes changes single attributes, after Set. It holds texts as they were
+	// typed, by key, and a blank removes its key. SeenAttributes is their Seen.
+	Attributes, SeenAttributes map[string]string
+	// AttributesPatch, if not empty, is a JSON merge patch for the attributes.
+	AttributesPatch string
 	// Problem is a fault that the source found, as one or more *problem.Error.
 	// The item is then kept only to be listed.
 	Problem error
@@ -82,6 +87,10 @@ type Item struct {
 	undo, staged *Row
 	// guards are those that an earlier staging found, and that only it could.
 	guards Guards
+	// keyChanges are the changes to attributes that an earlier staging worked out.
+	keyChanges []catalog.AttributeChange
+	// declared is set by the stager, if the item changes attributes.
+	declared catalog.DeclaredFields
 }
 
 // Items is a stream of items. An error in it abandons the batch.

@@ -25,6 +25,8 @@ type stager struct {
 	rows, withoutID, hints, outdated int
 	duplicates                       duplicates
 	lookup                           // of the present chunk
+	// erased counts, by key, the products from which a file removes an attribute.
+	erased map[string]int
 
 	// One chunk is written while the next is read and looked up.
 	writing  sync.WaitGroup
@@ -32,7 +34,7 @@ type stager struct {
 }
 
 func newStager(s *Store, b Batch, spec Spec) *stager {
-	return &stager{store: s, batch: b, spec: spec, settings: s.settings(), now: s.db.Now(), duplicates: newDuplicates()}
+	return &stager{store: s, batch: b, spec: spec, settings: s.settings(), now: s.db.Now(), duplicates: newDuplicates(), erased: map[string]int{}}
 }
 
 func (st *stager) run(ctx context.Context, items Items) error {
@@ -43,7 +45,7 @@ func (st *stager) run(ctx context.Context, items Items) error {
 	if st.rows == 0 && st.batch.UndoOf == 0 {
 		return problem.Invalid("no_items", "There are no products in this batch.").On("items")
 	}
-	if err := st.saveOutdatedRows(ctx); err != nil {
+	if err := st.completeFile(ctx); err != nil {
 		return err
 	}
 	return st.duplicates.failContradicted(ctx, st.store.db, st.batch.ID)
@@ -96,6 +98,7 @@ func (st *stager) rowsOf(ctx context.Context, items []Item) ([]Row, error) {
 			}
 			row.fail(err)
 		}
+		st.countErased(row, item)
 		row.dropUnchangedTexts()
 	}
 	return rows, st.hintLeadingZeros(ctx, rows)

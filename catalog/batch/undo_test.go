@@ -118,12 +118,13 @@ func drawPatch(t *rapid.T, id int64) catalog.Patch {
 			catalog.FieldCampaignTag: rapid.OneOf(rapid.Just(""), word),
 			catalog.FieldWeight:      rapid.StringMatching(`[0-9]`),
 			catalog.FieldFlashSale:   rapid.SampledFrom([]string{"true", "false"}),
-			catalog.FieldAttributes:  rapid.SampledFrom([]string{"", `{"b":1.0,"a":[]}`}),
+			catalog.FieldAttributes:  rapid.SampledFrom([]string{"", `{"b":1.0,"a":[]}`, `{"a":2}`}),
 			catalog.FieldStatus:      rapid.SampledFrom([]string{"on_sale", "withdrawn"}),
+			catalog.FieldCost:        rapid.StringMatching(`[0-9]{0,3}`),
 		}[field].Draw(t, field.String())
 	}
 	if patch.Fields().Has(catalog.FieldCurrency) {
-		patch[catalog.FieldPrice], patch[catalog.FieldFloorPrice] = "7", "3"
+		patch[catalog.FieldPrice], patch[catalog.FieldFloorPrice], patch[catalog.FieldCost] = "7", "3", "2"
 	}
 	return patch
 }

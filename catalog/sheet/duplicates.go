@@ -61,5 +61,8 @@ func (d duplicates) hash(item batch.Item) (product uint64, _ occurrence) {
 	for field, text := range item.Set {
 		values += maphash.Comparable(d.seed, entry{field, text})
 	}
+	for key, text := range item.Attributes {
+		values += maphash.Comparable(d.seed, [2]string{key, text})
+	}
 	return product, occurrence{line: uint32(item.Line), values: uint32(values)} //nolint:gosec // 32 bits of either are plenty
 }

@@ -28,17 +28,27 @@ var exported = []table.Column{
 	{Name: string(RoleAttributes), Width: 50},
 }
 
-// addedFields are those that the first release lacked, and that ctx may read.
-func addedFields(ctx context.Context) catalog.Fields {
-	return catalog.Readable(ctx) &^ catalog.AllFields
+// addedFields are those that the first release lacked.
+type addedFields struct {
+	builtIn  catalog.Fields
+	declared catalog.DeclaredFields
+}
+
+// addedFields leaves out what ctx may not read.
+func (ex *Exporter) addedFields(ctx context.Context) (addedFields, error) {
+	declared, err := ex.products.DeclaredFields(ctx)
+	return addedFields{catalog.Readable(ctx) &^ catalog.AllFields, declared}, err
 }
 
 // columnsOf returns the exported columns, then more, the version and the added
 // fields. In that order, scripts find each column where it was.
-func columnsOf(added catalog.Fields, more ...table.Column) []table.Column {
+func columnsOf(added addedFields, more ...table.Column) []table.Column {
 	columns := slices.Concat(exported, more, []table.Column{{Name: string(RoleVersion), Numeric: true}})
-	for field := range added.Each() {
+	for field := range added.builtIn.Each() {
 		columns = append(columns, table.Column{Name: field.String(), Numeric: field.Is(catalog.Money | catalog.Integer), Width: 12})
+	}
+	for _, field := range added.declared {
+		columns = append(columns, table.Column{Name: field.Name(), Width: 20}) // as text, a number keeps its spelling
 	}
 	return columns
 }
@@ -72,7 +82,10 @@ func (ex *Exporter) Selection(ctx context.Context, to io.Writer, format table.Fo
 	if err != nil {
 		return 0, err
 	}
-	added := addedFields(ctx)
+	added, err := ex.addedFields(ctx)
+	if err != nil {
+		return 0, err
+	}
 	return ex.write(ctx, to, format, columnsOf(added), func(yield func([]string, error) bool) {
 		for chunk := range slices.Chunk(ids, productsPerQuery) {
 			found, err := ex.products.ByIDs(ctx, chunk)
@@ -125,7 +138,7 @@ func (ex *Exporter) write(ctx context.Context, to io.Writer, format table.Format
 }
 
 // cellsOf returns a product's cells for columnsOf.
-func cellsOf(product catalog.Product, added catalog.Fields, more ...string) []string {
+func cellsOf(product catalog.Product, added addedFields, more ...string) []string {
 	unset := product.Unset()
 	cell := func(field catalog.Fields) string {
 		switch text := product.Text(field); {
@@ -142,10 +155,10 @@ func cellsOf(product catalog.Product, added catalog.Fields, more ...string) []st
 		cells = append(cells, cell(Role(column.Name).Field()))
 	}
 	cells = append(append(cells, more...), blankIfZero(product.Version))
-	for field := range added.Each() {
+	for field := range added.builtIn.Each() {
 		cells = append(cells, cell(field))
 	}
-	return cells
+	return append(cells, added.declared.Texts(product.Values)...)
 }
 
 func blankIfZero(n int64) string {

@@ -22,13 +22,17 @@ func (ex *Exporter) Batch(ctx context.Context, to io.Writer, format table.Format
 	if _, err := ex.batches.Get(ctx, batchID); err != nil {
 		return 0, err
 	}
-	columns := columnsOf(addedFields(ctx),
+	added, err := ex.addedFields(ctx)
+	if err != nil {
+		return 0, err
+	}
+	columns := columnsOf(added,
 		table.Column{Name: priceBeforeColumn, Numeric: true, Width: 19}, table.Column{Name: priceAfterColumn, Numeric: true, Width: 16})
 	return ex.write(ctx, to, format, columns, func(yield func([]string, error) bool) {
 		for rows, err := range chunks(ex.batches.AllRows(ctx, batchID, batch.RowFilter{Outcomes: batch.Effective()})) {
 			var lines [][]string
 			if err == nil {
-				lines, err = ex.batchLines(ctx, rows)
+				lines, err = ex.batchLines(ctx, rows, added)
 			}
 			if err != nil {
 				yield(nil, err)
@@ -43,7 +47,7 @@ func (ex *Exporter) Batch(ctx context.Context, to io.Writer, format table.Format
 	})
 }
 
-func (ex *Exporter) batchLines(ctx context.Context, rows []batch.Row) ([][]string, error) {
+func (ex *Exporter) batchLines(ctx context.Context, rows []batch.Row, added addedFields) ([][]string, error) {
 	ids := make([]int64, len(rows))
 	for i, row := range rows {
 		ids[i] = row.ProductID
@@ -59,7 +63,7 @@ func (ex *Exporter) batchLines(ctx context.Context, rows []batch.Row) ([][]strin
 		if row.Outcome == batch.Changed {
 			before = row.Old.PriceText()
 		}
-		lines[i] = cellsOf(listing.Product, addedFields(ctx), before, row.New.PriceText())
+		lines[i] = cellsOf(listing.Product, added, before, row.New.PriceText())
 	}
 	return lines, err
 }

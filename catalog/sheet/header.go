@@ -67,7 +67,7 @@ const maxHeaderBytes = 100
 func readHeader(name string) header {
 	name = strings.ToValidUTF8(name[:min(len(name), maxHeaderBytes)], "")
 	lower := formNote.ReplaceAllString(strings.ToLower(width.Fold.String(name)), "")
-	if lower == priceBeforeColumn || lower == priceAfterColumn {
+	if _, isKey := keyOf(name); isKey || lower == priceBeforeColumn || lower == priceAfterColumn {
 		return header{}
 	}
 	h := header{priceLike: priceWord.MatchString(lower) && !dateWord.MatchString(lower), scaled: scaleWord.MatchString(lower)}
@@ -133,6 +133,8 @@ func (c Choices) headerScore(cells []string) int {
 		h := readHeader(cell)
 		if h.priceLike {
 			h.role = RolePrice
+		} else if _, isKey := keyOf(cell); isKey {
+			h.role = RoleAttributes
 		}
 		for role, choice := range c.Columns {
 			if len(choice) > 1 && strings.EqualFold(choice, cell) {

@@ -15,6 +15,10 @@ import (
 // formulaErrors stand where a formula failed, as a lookup does for a product it lacks.
 var formulaErrors = strings.Fields("#N/A #REF! #VALUE! #NAME? #DIV/0! #NUM! #NULL! #SPILL! #CALC!")
 
+func errFormula(text string) *problem.Error {
+	return problem.Invalid("formula_error", "%s is a spreadsheet's error, not a value.", text)
+}
+
 var everyRole = Upsert.Roles()
 
 // parsedRow is a row as far as it can be read without the catalogue.
@@ -46,6 +50,9 @@ func (f *File) parse(row table.Row) parsedRow {
 		f.clearBlanks(p.Set, row)
 	}
 	f.addAttributes(p.Set, row)
+	if err := f.addKeys(&p.Item, row); err != nil {
+		problems = append(problems, err)
+	}
 	f.addOtherStatuses(p.Set, row)
 	if _, named := p.Set[catalog.FieldCurrency]; !named && f.choices.Purpose == Upsert {
 		if currency, ok := onlyCurrency(p.signs); ok {
@@ -61,7 +68,7 @@ func (f *File) parse(row table.Row) parsedRow {
 func (f *File) parseCell(p *parsedRow, role Role, row table.Row, index int) (err *problem.Error) {
 	switch text := row.Cell(index); {
 	case text[0] == '#' && slices.Contains(formulaErrors, text):
-		err = problem.Invalid("formula_error", "%s is a spreadsheet's error, not a value.", text)
+		err = errFormula(text)
 	case role == RoleID:
 		if p.ID = positiveNumber(text); p.ID == 0 {
 			err = problem.Invalid("id_invalid", "“%s” is not an id, which is a positive whole number.", catalog.Excerpt(text))

@@ -19,6 +19,7 @@ type Layout struct {
 	// Columns and Attributes hold zero-based indexes into Names.
 	Columns    map[Role]int
 	Attributes []int
+	Keys       []KeyColumn
 
 	// unreadSheets are a workbook's other sheets.
 	unreadSheets []string
@@ -57,7 +58,8 @@ func (l Layout) unread() []int {
 }
 
 func (l Layout) isRead(index int) bool {
-	return l.RoleOf(index) != "" || slices.Contains(l.Attributes, index) || slices.Contains(l.otherStatuses, index)
+	return l.RoleOf(index) != "" || slices.Contains(l.Attributes, index) || slices.Contains(l.otherStatuses, index) ||
+		slices.Contains(l.keyIndexes(), index)
 }
 
 func (l Layout) isEmpty(index int) bool { return !slices.Contains(l.filledColumns, index) }
@@ -93,6 +95,11 @@ func layOut(file *table.Reader, choices Choices) (Layout, error) {
 			problems = append(problems, err.On("attribute_column"))
 		} else {
 			layout.Attributes = append(layout.Attributes, index)
+		}
+	}
+	for index := range layout.Names {
+		if err := layout.takeKeyColumn(index, choices.Purpose); err != nil {
+			problems = append(problems, err)
 		}
 	}
 	problems = append(problems, layout.propose(file, choices))
@@ -131,7 +138,7 @@ func (l Layout) check(choices Choices) error {
 	if !l.has(RoleSKU) && !l.has(RoleID) {
 		problems = append(problems, problem.Invalid("choose_column", "Choose the column that holds the SKU. The file has: %s.", all).On(RoleSKU.Option()))
 	}
-	changes := len(l.Attributes) > 0 || ((choices.Purpose == Upsert || l.has(RoleVersion)) && l.has(RoleID) && l.has(RoleSKU))
+	changes := len(l.Attributes)+len(l.Keys) > 0 || ((choices.Purpose == Upsert || l.has(RoleVersion)) && l.has(RoleID) && l.has(RoleSKU))
 	for role := range l.Columns {
 		changes = changes || !slices.Contains([]Role{RoleID, RoleSKU, RoleCurrency, RoleVersion}, role)
 	}

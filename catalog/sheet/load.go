@@ -44,6 +44,8 @@ type Loaded struct {
 	Unconfirmed int
 	// OutdatedRows is the sum of the batches' batch.File.OutdatedRows.
 	OutdatedRows int
+	// ErasedKeys is the sum of their batch.File.ErasedKeys.
+	ErasedKeys map[string]int
 }
 
 const (
@@ -140,7 +142,7 @@ func changesNothing(item batch.Item, current catalog.Values) bool {
 		return false
 	}
 	next, err := item.Set.Apply(current)
-	return err == nil && next == current && (item.Check == nil || item.Check(next) == nil)
+	return err == nil && next == current && hasKeys(current.Attributes, item.Attributes) && (item.Check == nil || item.Check(next) == nil)
 }
 
 func (im *Importer) submit(ctx context.Context, load Load, items []batch.Item, rows []table.Row, loaded *Loaded) (batch.Batch, error) {
@@ -195,6 +197,12 @@ func (l *Loaded) add(b batch.Batch, unchanged int) {
 	}
 	if b.File != nil {
 		l.OutdatedRows += b.File.OutdatedRows
+		for key, products := range b.File.ErasedKeys {
+			if l.ErasedKeys == nil {
+				l.ErasedKeys = map[string]int{}
+			}
+			l.ErasedKeys[key] += products
+		}
 	}
 	l.Created += b.Created
 	l.Changed += b.Changed

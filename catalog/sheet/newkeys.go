@@ -18,6 +18,7 @@ func (f *File) assignNewKeys() {
 	for keys := f.Table.Keys(); f.keysHandled < len(keys); f.keysHandled++ {
 		index, h := f.keysHandled, readHeader(keys[f.keysHandled])
 		f.Names, f.headers = append(f.Names, keys[index]), append(f.headers, h)
+		_ = f.takeKeyColumn(index, f.choices.Purpose) // a second spelling of a key is listed as not read
 		switch {
 		case f.choices.Columns[h.role] == None || h.role == RoleVersion || !slices.Contains(f.choices.Purpose.Roles(), h.role):
 		case f.has(h.role):

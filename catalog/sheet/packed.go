@@ -43,7 +43,7 @@ func (f *File) readAll(checkSize func(rows int) error) ([]packedRow, error) {
 }
 
 func (f *File) pack(row table.Row) packedRow {
-	read := slices.AppendSeq(slices.Concat(f.Attributes, f.otherStatuses), maps.Values(f.Columns))
+	read := slices.AppendSeq(slices.Concat(f.Attributes, f.otherStatuses, f.keyIndexes()), maps.Values(f.Columns))
 	cells := make([]packedCell, len(read))
 	for i, index := range read {
 		cells[i] = packedCell{index: index, kind: row.Kind(index), text: row.Cell(index)}

@@ -65,4 +65,7 @@ func (p proposer) leaveOutSuppliersOwn() error {
 	return err
 }
 
-func isNotARole(name string) bool { return name != "" && !slices.Contains(everyRole, Role(name)) }
+func isNotARole(name string) bool {
+	_, isKey := keyOf(name)
+	return name != "" && !isKey && !slices.Contains(everyRole, Role(name))
+}

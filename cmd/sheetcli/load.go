@@ -47,6 +47,7 @@ func (r importRun) load(ctx context.Context, content io.Reader, size int64) erro
 	if loaded.Line > 0 {
 		printCounts(r.Out, loaded.Counts)
 		printOutdated(r.Out, loaded.OutdatedRows)
+		printErased(r.Out, loaded.ErasedKeys)
 	}
 	return r.reportLoad(ctx, loaded, err)
 }

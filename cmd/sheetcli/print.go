@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -42,6 +44,9 @@ func printLayout(out io.Writer, layout sheet.Layout) {
 	for _, index := range layout.Attributes {
 		read = append(read, "attribute "+layout.Label(index))
 	}
+	for _, column := range layout.Keys {
+		read = append(read, layout.Label(column.Index))
+	}
 	fmt.Fprintln(out, printable("Reading: "+strings.Join(read, ", ")))
 	file := layout.Describe()
 	if len(file.UnreadColumns) > 0 {
@@ -73,12 +78,24 @@ func (r importRun) printPreview(ctx context.Context, draft batch.Batch) error {
 	listed.finish()
 	printCounts(r.Out, draft.Counts)
 	printOutdated(r.Out, draft.File.OutdatedRows)
+	printErased(r.Out, draft.File.ErasedKeys)
 	return nil
 }
 
 func printOutdated(out io.Writer, rows int) {
 	if rows > 0 {
 		fmt.Fprintf(out, "Rows that are older than later edits, which stay: %d. To put back all the file's values, add --version-column none.\n", rows)
+	}
+}
+
+func printErased(out io.Writer, erased map[string]int) {
+	var keys []string
+	for _, key := range slices.Sorted(maps.Keys(erased)) {
+		keys = append(keys, fmt.Sprintf("%s (%d)", key, erased[key]))
+	}
+	if keys != nil {
+		fmt.Fprintln(out, printable("Attributes that the file erases, and from how many products: "+strings.Join(keys, ", ")+
+			". To keep them, head each column attributes.KEY instead."))
 	}
 }
 

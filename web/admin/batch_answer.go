@@ -54,6 +54,8 @@ type batchJSON struct {
 	UnreadColumns []string `json:"unread_columns,omitempty"`
 	UnreadSheets  []string `json:"unread_sheets,omitempty"`
 	OutdatedRows  int      `json:"outdated_rows,omitempty"`
+
+	ErasedKeys map[string]int `json:"erased_keys,omitempty"`
 }
 
 type countsJSON struct {
@@ -78,6 +80,7 @@ func summaryJSON(of batch.Batch, progress publish.Progress) batchJSON {
 	}
 	if of.File != nil {
 		answer.UnreadColumns, answer.UnreadSheets, answer.OutdatedRows = of.File.UnreadColumns, of.File.UnreadSheets, of.File.OutdatedRows
+		answer.ErasedKeys = of.File.ErasedKeys
 	}
 	switch {
 	case of.State == batch.Applying:

@@ -35,6 +35,8 @@ func (raw rawItem) item() batch.Item {
 			item.SKU, err = fieldText(catalog.FieldSKU, value)
 		case name == "new_sku":
 			item.Set[catalog.FieldSKU], err = fieldText(catalog.FieldSKU, value)
+		case name == "attributes_patch":
+			item.AttributesPatch, err = raw.attributesPatch()
 		case known:
 			item.Set[field], err = fieldText(field, value)
 		default:
@@ -52,6 +54,13 @@ func (raw rawItem) item() batch.Item {
 }
 
 const maxItemProblems = 16
+
+func (raw rawItem) attributesPatch() (string, *problem.Error) {
+	if _, whole := raw["attributes"]; whole {
+		return "", problem.Invalid("attribute_twice", "Give either attributes or attributes_patch.")
+	}
+	return string(raw["attributes_patch"]), nil
+}
 
 func positiveInteger(value json.RawMessage) (int64, *problem.Error) {
 	n, err := strconv.ParseInt(string(value), 10, 64)

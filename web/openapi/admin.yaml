@@ -391,6 +391,7 @@ components:
         <<: *values
         id: {$ref: "#/components/schemas/ID"}
         new_sku: {type: string, maxLength: 64}
+        attributes_patch: {type: object, additionalProperties: true, description: "A JSON merge patch (RFC 7386) for the attributes: other keys stay, and null removes a key. Not together with attributes."}
         version: {type: integer, format: int64, description: The version that the product must still have.}
         base_version: {type: integer, format: int64, description: "The version that was read. Only fields that differ from it are written, and only a later change to one of them is a conflict."}
     NewBatch:
@@ -447,6 +448,7 @@ components:
         unread_columns: {type: array, items: {type: string}, description: "An import's columns that were not read."}
         unread_sheets: {type: array, items: {type: string}, description: "An imported workbook's other sheets."}
         outdated_rows: {type: integer, description: "The rows of an imported export that are older than a later edit, which stays."}
+        erased_keys: {type: object, additionalProperties: {type: integer}, description: "For each attribute that an import removes by replacing the attributes whole, how many products lose it."}
     Preview:
       type: object
       required: [state, total, counts, dry_run, would_apply, rows]

@@ -83,6 +83,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	}
 	leases := joblease.New(db, log)
 	startChangeLog(life, leases, catalog.changes)
+	life.onOneInstance(leases, "field_index", catalog.fields.Run)
 	monitor := startMonitoring(life, config.RetentionFlags, db)
 	alerts, err := startAlerting(ctx, life, config, alertingDeps{
 		db: db, leases: leases, redis: redis, settings: settings, registry: monitor.metrics.Registry,
