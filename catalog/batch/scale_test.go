@@ -25,8 +25,7 @@ var (
 func BenchmarkScale(b *testing.B) {
 	url := *scaleURL
 	if url == "" {
-		url = testserver.StartMariaDB(b, "--innodb-buffer-pool-size=2G", "--innodb-log-file-size=512M",
-			"--innodb-flush-log-at-trx-commit=1", "--innodb-doublewrite=1").NewDatabase(b)
+		url = testserver.StartDurableMariaDB(b).NewDatabase(b)
 	}
 	s := newShop(b, testserver.OpenDatabase(b, database.Config{URL: url}))
 	if _, err := s.products.Get(b.Context(), int64(*scaleProducts)); err != nil {

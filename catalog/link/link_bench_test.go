@@ -23,13 +23,14 @@ func BenchmarkLink(b *testing.B) {
 	b.Run("Compare", func(b *testing.B) { s.under(b).benchmarkCompare(b) })
 	b.Run("IdlePoll", func(b *testing.B) { s.under(b).benchmarkIdlePoll(b) })
 
-	// A run starts with a comparison, so these two are measured beside one.
+	// A run starts with a comparison, so these are measured beside one.
 	s.start(s.open(readGoods + writePrice))
 	s.await("the run to start", func(Status) bool {
 		_, err := s.run.ownState(b.Context())
 		return err != nil
 	})
 	b.Run("EditThere", func(b *testing.B) { s.under(b).benchmarkEditThere(b) })
+	b.Run("EditHere", func(b *testing.B) { s.under(b).benchmarkEditHere(b) })
 	b.Run("WriteBack", func(b *testing.B) { s.under(b).benchmarkWriteBack(b) })
 }
 
@@ -40,7 +41,7 @@ func (s shop) under(b *testing.B) *shop {
 
 // largeShop has the server generate a catalogue that is already linked. Rows are about 300 bytes.
 func largeShop(b *testing.B, rows int) *shop {
-	server := testserver.StartMariaDB(b, "--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G", "--innodb-flush-log-at-trx-commit=1")
+	server := testserver.StartDurableMariaDB(b)
 	ours := server.NewDatabase(b)
 	db := testserver.OpenDatabase(b, database.Config{URL: ours})
 	s := newShop(b, db, server.NewDatabase(b), goodsTable, "CREATE TABLE thousand (n INT PRIMARY KEY)",
@@ -116,6 +117,26 @@ func (s *shop) benchmarkEditThere(b *testing.B) {
 			s.exec(fmt.Sprintf("UPDATE goods SET title = '%s' WHERE goods_id = %d", name, id))
 			began := time.Now()
 			testserver.Eventually(b, "the edit", func() bool { return s.product(id).Name == name })
+			worst = max(worst, time.Since(began))
+		}
+	}
+	b.ReportMetric(worst.Seconds(), "worst-s")
+}
+
+// benchmarkEditHere times one price from before its batch until the table has it.
+// The link hears of it from the change log, as a follower of the feed does.
+func (s *shop) benchmarkEditHere(b *testing.B) {
+	const edits = 20
+	var worst time.Duration
+	for round := 1; b.Loop(); round++ {
+		for edit := range edits {
+			id, began := int64(*benchRows-edit), time.Now()
+			s.setPrice(fmt.Sprint(100*round), id)
+			testserver.Eventually(b, "the write", func() bool {
+				var fen int
+				testserver.Must(b, s.theirs.QueryRow("SELECT price_fen FROM goods WHERE goods_id = ?", id).Scan(&fen))
+				return fen == 10_000*round
+			})
 			worst = max(worst, time.Since(began))
 		}
 	}

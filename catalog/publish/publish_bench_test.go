@@ -38,7 +38,7 @@ func BenchmarkPublishNow(b *testing.B) {
 func BenchmarkSmallBatches(b *testing.B) {
 	for _, latency := range []time.Duration{0, 5 * time.Millisecond} {
 		b.Run(latency.String()+"-a-statement", func(b *testing.B) {
-			address, err := url.Parse(testserver.MariaDBURL(b))
+			address, err := url.Parse(testserver.StartDurableMariaDB(b).NewDatabase(b))
 			testserver.Must(b, err)
 			network := testserver.StartProxy(b, address.Host)
 			address.Host = network.Addr

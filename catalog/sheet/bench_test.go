@@ -21,8 +21,7 @@ import (
 // durableShop is on a MariaDB that flushes every commit, as production's does.
 func durableShop(b *testing.B) shop {
 	b.Helper()
-	server := testserver.StartMariaDB(b, "--innodb-flush-log-at-trx-commit=1", "--innodb-doublewrite=1", "--loose-skip-debug-no-sync",
-		"--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G")
+	server := testserver.StartDurableMariaDB(b)
 	return openShop(b, testserver.OpenDatabase(b, database.Config{URL: server.NewDatabase(b)}))
 }
 

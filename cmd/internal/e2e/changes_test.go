@@ -172,7 +172,7 @@ func wantEvent(t *testing.T, follower *apptest.Client, message notifytest.Messag
 // BenchmarkEditToFeed times an edit, from its request to one instance until a
 // follower who waits at another has it.
 func BenchmarkEditToFeed(b *testing.B) {
-	site := apptest.Production(b).Seed(1)
+	site := apptest.ProductionOn(b, testserver.StartDurableMariaDB(b).NewDatabase(b)).Seed(1)
 	erp, follower := site.Start().Machine(access.Editor), site.Start().Machine(access.Viewer)
 	page := readFeed(follower, "after=now")
 

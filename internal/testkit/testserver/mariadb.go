@@ -23,8 +23,7 @@ type MySQLServer struct {
 }
 
 // StartMariaDB starts a server for this test alone, which may Kill, Freeze and
-// Restart it. Options override the small, fast defaults: a benchmark passes
-// production's, such as --innodb-flush-log-at-trx-commit=1.
+// Restart it. Options override the small, fast defaults.
 func StartMariaDB(t testing.TB, options ...string) *MySQLServer {
 	t.Helper()
 	server := startMariaDB(t, options)
@@ -33,6 +32,14 @@ func StartMariaDB(t testing.TB, options ...string) *MySQLServer {
 	server.Terminate()
 	server.Restart(t)
 	return server
+}
+
+// StartDurableMariaDB is for benchmarks. Its server has production's buffers, and
+// flushes every commit to disk.
+func StartDurableMariaDB(t testing.TB) *MySQLServer {
+	t.Helper()
+	return StartMariaDB(t, "--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G",
+		"--innodb-flush-log-at-trx-commit=1", "--innodb-doublewrite=1", "--loose-skip-debug-no-sync")
 }
 
 func startMariaDB(t testing.TB, options []string) *MySQLServer {
