@@ -116,6 +116,9 @@ func TestLinkWalk(t *testing.T) {
 		instance.Machine(access.Viewer).Get("/admin/v1/products/3").Want(http.StatusOK, `"price":"11.50"`)
 
 		b.Phone()
+		b.Inspect("link-batch-phone")
+		b.Visit("/products/1")
+		b.Inspect("link-product-phone")
 		table.Exec("UPDATE goods SET price_fen = 990 WHERE id = 4")
 		awaitLink(t, instance, "an outside write", func(s link.Status) bool { return s.Notes[link.Outside] == 1 })
 		b.Visit("/link")
