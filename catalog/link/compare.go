@@ -2,13 +2,16 @@ package link
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/loop"
 )
 
@@ -41,6 +44,10 @@ func (r *run) compare(ctx context.Context, s state) error {
 		r.comparing.Store(true)
 	}
 	if c := r.comparison; c.after < math.MaxInt64 {
+		// Prices go first: while they are written back, a page waits for each chunk.
+		if err := r.exclusively(ctx, func() error { return nil }); err != nil {
+			return err
+		}
 		began := time.Now()
 		if err := r.comparePage(ctx, c); err != nil {
 			return err
@@ -89,29 +96,49 @@ func (l *Link) keepPace(ctx context.Context, began time.Time, rows int) error {
 	return loop.Sleep(ctx, time.Duration(rows)*time.Second/time.Duration(l.Pace)-time.Since(began))
 }
 
-// loadPage pairs up everything with an id above after and up to end.
+// loadPage pairs up everything with an id above after and up to end. It reads the
+// two sides at the same time, since what differs is read again before it is used.
 func (r *run) loadPage(ctx context.Context, after int64) (pairs []*pair, end int64, err error) {
-	end = math.MaxInt64
-	var ids []int64
+	ids, upTo, err := r.ourPage(ctx, after)
+	if err != nil {
+		return nil, 0, err
+	}
+	var rows map[int64]*row
+	var products map[int64]catalog.Listing
+	stored := pairStates{}
+	var reads errgroup.Group
+	reads.Go(func() (err error) {
+		if rows, end, err = r.source.page(ctx, after, upTo); err != nil {
+			return err
+		}
+		return r.readStates(ctx, stored, fmt.Sprintf("product_id > %d AND product_id <= %d", after, end))
+	})
+	reads.Go(func() (err error) {
+		products, err = r.products.ByIDs(ctx, ids)
+		return err
+	})
+	if err := reads.Wait(); err != nil {
+		return nil, 0, err
+	}
+	ids = slices.DeleteFunc(slices.AppendSeq(ids, maps.Keys(rows)), func(id int64) bool { return id > end })
+	slices.Sort(ids)
+	pairs = pairsOf(slices.Compact(ids), products, stored)
+	return pairs, end, r.attachRows(ctx, pairs, rows)
+}
+
+// ourPage returns the ids of the products and notes above after, which are all there are up to upTo.
+func (r *run) ourPage(ctx context.Context, after int64) (ids []int64, upTo int64, err error) {
+	upTo = math.MaxInt64
 	for table, column := range map[string]string{"shelflife_products": "id", "shelflife_link_notes": "product_id"} {
 		var some []int64
 		if err := r.db.WithContext(ctx).Table(table).Where(column+" > ?", after).Order(column).Limit(pageSize).Pluck(column, &some).Error; err != nil {
 			return nil, 0, err
 		}
 		if ids = append(ids, some...); len(some) == pageSize {
-			end = min(end, some[pageSize-1])
+			upTo = min(upTo, some[pageSize-1])
 		}
 	}
-	rows, end, err := r.source.page(ctx, after, end)
-	if err != nil {
-		return nil, 0, err
-	}
-	ids = slices.DeleteFunc(slices.AppendSeq(ids, maps.Keys(rows)), func(id int64) bool { return id > end })
-	slices.Sort(ids)
-	if pairs, err = r.loadOurs(ctx, slices.Compact(ids)); err != nil {
-		return nil, 0, err
-	}
-	return pairs, end, r.attachRows(ctx, pairs, rows)
+	return ids, upTo, nil
 }
 
 func (r *run) finishComparison(ctx context.Context) error {

@@ -153,7 +153,10 @@ func (s *shop) benchmarkWriteBack(b *testing.B) {
 		b.StopTimer()
 		s.setPrice(fmt.Sprint(price), ids...)
 		b.StartTimer()
-		s.await("the last write", isIdle)
+		s.await("the last write", func(status Status) bool {
+			time.Sleep(200 * time.Millisecond) // counting the backlog often would slow the work
+			return isIdle(status)
+		})
 		b.StopTimer()
 		s.wantColumn(s.theirs, fmt.Sprint("SELECT COUNT(*) FROM goods WHERE price_fen = ", price*100), fmt.Sprint(len(ids)))
 		b.StartTimer()

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -79,42 +78,56 @@ func (r *run) loadOurs(ctx context.Context, ids []int64) ([]*pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	pairs, byID := make([]*pair, len(ids)), make(map[int64]*pair, len(ids))
-	for i, id := range ids {
-		pairs[i] = &pair{id: id, product: products[id], stored: pairState{record: record{ProductID: id}}}
-		byID[id] = pairs[i]
-	}
+	stored := make(pairStates, len(ids))
 	for chunk := range slices.Chunk(ids, idsPerQuery) {
-		var found notes
-		where := "product_id IN (" + idList(chunk) + ")"
-		err := cmp.Or(r.db.WithContext(ctx).Where(where).Find(&found).Error,
-			r.eachRecord(ctx, where, func(stored record) { byID[stored.ProductID].stored.record = stored }))
-		if err != nil {
+		if err := r.readStates(ctx, stored, "product_id IN ("+idList(chunk)+")"); err != nil {
 			return nil, err
 		}
-		for _, n := range found {
-			byID[n.ProductID].stored.notes = append(byID[n.ProductID].stored.notes, n)
-		}
 	}
-	for _, p := range pairs {
-		p.next = pairState{p.stored.clone(), p.stored.notes}
-	}
-	return pairs, nil
+	return pairsOf(ids, products, stored), nil
 }
 
-// eachRecord scans by hand, since a comparison reads every record.
-func (r *run) eachRecord(ctx context.Context, where string, visit func(record)) error {
+// pairStates are by product.
+type pairStates map[int64]*pairState
+
+func (all pairStates) of(id int64) *pairState {
+	if all[id] == nil {
+		all[id] = &pairState{record: record{ProductID: id}}
+	}
+	return all[id]
+}
+
+func pairsOf(ids []int64, products map[int64]catalog.Listing, states pairStates) []*pair {
+	pairs := make([]*pair, len(ids))
+	for i, id := range ids {
+		stored := states.of(id)
+		pairs[i] = &pair{id: id, product: products[id], stored: *stored, next: pairState{stored.clone(), stored.notes}}
+	}
+	return pairs
+}
+
+// readStates adds the notes and records that match. It scans records by hand,
+// since a comparison reads them all.
+func (r *run) readStates(ctx context.Context, states pairStates, where string) error {
+	var found notes
+	if err := r.db.WithContext(ctx).Where(where).Find(&found).Error; err != nil {
+		return err
+	}
+	for _, n := range found {
+		stored := states.of(n.ProductID)
+		stored.notes = append(stored.notes, n)
+	}
 	rows, err := r.db.Pool().QueryContext(ctx, "SELECT product_id, presence, agreed, written, version, queued_at, due_at, attempts FROM shelflife_link_records WHERE "+where)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var found record
-		if err := rows.Scan(&found.ProductID, &found.Presence, &found.Agreed, &found.Written, &found.Version, &found.QueuedAt, &found.DueAt, &found.Attempts); err != nil {
+		var stored record
+		if err := rows.Scan(&stored.ProductID, &stored.Presence, &stored.Agreed, &stored.Written, &stored.Version, &stored.QueuedAt, &stored.DueAt, &stored.Attempts); err != nil {
 			return err
 		}
-		visit(found)
+		states.of(stored.ProductID).record = stored
 	}
 	return rows.Err()
 }

@@ -52,7 +52,9 @@ func (r *row) over(current catalog.Values, fields catalog.Fields) (catalog.Value
 	}
 	next, err := patch.Apply(current)
 	if err == nil && attributes != nil {
-		next, err = catalog.Patch{catalog.FieldAttributes: withAttributes(next.Attributes, attributes)}.Apply(next)
+		if merged := withAttributes(next.Attributes, attributes); merged != next.Attributes {
+			next, err = catalog.Patch{catalog.FieldAttributes: merged}.Apply(next)
+		}
 	}
 	if err != nil {
 		return current, problem.All(err)[0]
