@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
@@ -21,15 +22,23 @@ const releasedBinary = "SHELFLIFE_TEST_RELEASED"
 // are held against the times that the other stated.
 func TestARollingUpgradeKeepsThePromise(t *testing.T) {
 	t.Parallel()
-	s := startReleased(t)
+	program := os.Getenv(releasedBinary)
+	if program == "" {
+		t.Skip(releasedBinary + " is not set: see docs/development.md")
+	}
+	site := apptest.Production(t)
+	s := startReleased(t, site, program)
 	first, second := s.victim, s.survivor
 	workers := newWorkers(t.Context())
 	defer workers.stop()
 	s.shop.open(workers)
 	s.trade("with two released instances")
 
+	resumeAppender := holdAppender(t, site)
 	first.upgrade() // which migrates the database under the other
 	upgraded, feed := time.Now(), startFollower(t, fleet{first})
+	s.trade("while the change log lacks the released instance's batches")
+	resumeAppender()
 	testserver.Eventually(t, "copies to last beside a released instance", func() bool {
 		return first.metrics().value("shelflife_cache_copies_last") == 1
 	})
@@ -59,12 +68,7 @@ func TestARollingUpgradeKeepsThePromise(t *testing.T) {
 }
 
 // startReleased leaves the schema, the products and the token to the released program.
-func startReleased(t *testing.T) *soak {
-	program := os.Getenv(releasedBinary)
-	if program == "" {
-		t.Skip(releasedBinary + " is not set: see docs/development.md")
-	}
-	site := apptest.Production(t)
+func startReleased(t *testing.T, site *apptest.Site, program string) *soak {
 	run := func(args ...string) string {
 		output, err := exec.CommandContext(t.Context(), program, append(args, "--db", site.Database.URL)...).Output()
 		if err != nil {
@@ -87,6 +91,16 @@ func startReleased(t *testing.T) *soak {
 	return s
 }
 
+// holdAppender takes the lease of the job that logs a released instance's batches.
+// That job is otherwise too quick for the soak to show that copies do not rely on it.
+func holdAppender(t *testing.T, site *apptest.Site) (resume func()) {
+	db, err := database.Open(t.Context(), site.Database) // and not migrated
+	testserver.Must(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	testserver.Must(t, db.Exec("INSERT INTO shelflife_job_leases (name, holder, expires_at) VALUES ('change_log', '2:soak', '2999-01-01')").Error)
+	return func() { testserver.Must(t, db.Exec("DELETE FROM shelflife_job_leases WHERE holder = '2:soak'").Error) }
+}
+
 // upgrade restarts the instance as this version, with more flags.
 func (i *instance) upgrade(flags ...string) {
 	i.t.Helper()
@@ -96,8 +110,8 @@ func (i *instance) upgrade(flags ...string) {
 }
 
 // trade returns once both instances are at work, and the promises of their first
-// edits have fallen due. A long soak is shared among the four stages.
+// edits have fallen due. A long soak is shared among the five stages.
 func (s *soak) trade(when string) {
 	s.shop.awaitRecovery(when)
-	time.Sleep(max(ttl+jitter+localLag, *soakFor/4))
+	time.Sleep(max(ttl+jitter+localLag, *soakFor/5))
 }
