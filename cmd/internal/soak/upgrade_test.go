@@ -92,7 +92,7 @@ func startReleased(t *testing.T, site *apptest.Site, program string) *soak {
 }
 
 // holdAppender takes the lease of the job that logs a released instance's batches.
-// That job is otherwise too quick for the soak to show that copies do not rely on it.
+// That job otherwise logs them within a local lag, and so hides their absence.
 func holdAppender(t *testing.T, site *apptest.Site) (resume func()) {
 	db, err := database.Open(t.Context(), site.Database) // and not migrated
 	testserver.Must(t, err)
