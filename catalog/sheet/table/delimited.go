@@ -127,14 +127,17 @@ var numberLike = regexp.MustCompile(`^\D{0,4}\d[\d.,' ]{0,20}\D{0,4}$`)
 
 // swallowsRows spots a stray quotation mark that an inch mark closes on a later
 // line. That is valid CSV, but gives the first row the last one's price. Without
-// the marks, the first line and a later one would be alike: as wide as other
-// rows, and with a number in the same column.
+// the marks, the first line would be as wide as other rows, and a later one would
+// have a number in the same column, or the inch mark there.
 func swallowsRows(cells []string, separator string, usualWidth int) bool {
 	for at, cell := range cells {
 		firstLine, rest, multiline := strings.Cut(cell, "\n")
 		width := at + 1 + strings.Count(firstLine, separator)
 		if !multiline || (width != len(cells) && width != usualWidth) || width > MaxColumns {
 			continue
+		}
+		if width > at+1 && endsAtInchMark(rest, separator, at) {
+			return true
 		}
 		first := slices.Concat(cells[:at], strings.Split(firstLine, separator))
 		for line := range strings.Lines(rest) {
@@ -148,6 +151,13 @@ func swallowsRows(cells []string, separator string, usualWidth int) bool {
 		}
 	}
 	return false
+}
+
+// endsAtInchMark reports whether the last line of text is the start of a row, up
+// to a digit in the given column. Prose has a space after its commas.
+func endsAtInchMark(text, separator string, column int) bool {
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.TrimRight(line, "0123456789") != line && strings.Count(line, separator) == column && !strings.Contains(line, separator+" ")
 }
 
 func shareANumberColumn(a, b []string) bool {

@@ -131,10 +131,14 @@ func TestAStrayQuoteThatAnInchMarkClosesIsNamed(t *testing.T) {
 		"sku;name;price\nA;\"Mug;10,50\nTeas\nC;Pot 5\" ;12,50 €\n",
 		"sku,price,name\nA,10,\"Mug\nB,11,Cup\nC,12,Pot 5\"\n",
 		"sku,name,size,price\nA,\"Mug,big,10\nB,Cup,small,11\nC,Pot,5\",12\n",
+		"sku,name,price\nA,\"Mug,\nB,Cup,11\nC,Pot 5\",12\n",
+		"sku,name,price\nA,\"Mug,on request\nB,Cup,11\nC,Pot 5\",12\n",
+		"sku,name,price,note\nA,\"Mug,10,new\nB,Cup,11\nC,Pot 5\",12\n",
 	} {
 		expectRefusal(t, file, options, "bad_quotes", "on line 2 is closed only on line 4")
 	}
 	expectRows(t, "A,\"Mug, blue\nlarge, 5 inches\",12", table.Options{}, "1: A|Mug, blue\nlarge, 5 inches|12")
+	expectRows(t, "A,\"Mug, blue\nlarge, size 5\",12", table.Options{}, "1: A|Mug, blue\nlarge, size 5|12")
 }
 
 func TestJSONLines(t *testing.T) {
