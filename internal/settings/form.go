@@ -2,6 +2,7 @@ package settings
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -79,7 +80,18 @@ func (f Form) Parse(cache Cache) (Settings, error) {
 		s.StaleIfError = duration(FieldStaleIfError)
 	}
 	if len(errs) > 0 {
-		return s, errors.Join(errs...)
+		return s, withOtherFields(errors.Join(errs...), s.Validate(cache))
 	}
 	return s, s.Validate(cache)
+}
+
+// withOtherFields adds to first those problems of second that blame other fields.
+func withOtherFields(first, second error) error {
+	blamed, all := problem.All(first), []error{first}
+	for _, p := range problem.All(second) {
+		if !slices.ContainsFunc(blamed, func(known *problem.Error) bool { return known.Field == p.Field }) {
+			all = append(all, p)
+		}
+	}
+	return errors.Join(all...)
 }

@@ -47,6 +47,16 @@ func TestFormNamesEveryBadLifetime(t *testing.T) {
 	}
 }
 
+func TestAnUnreadableValueHidesNoOtherProblem(t *testing.T) {
+	form := settings.Defaults().Form()
+	bad := []string{settings.FieldTTL, settings.FieldGuardPercent, settings.FieldTimeZone}
+	form[settings.FieldTTL], form[settings.FieldGuardPercent], form[settings.FieldTimeZone] = "soon", "0", "Mars"
+	_, err := form.Parse(detail.Settings())
+	if !slices.EqualFunc(problem.All(err), bad, func(p *problem.Error, field string) bool { return p.Field == field }) {
+		t.Errorf("got %v, want a problem for each of %v", err, bad)
+	}
+}
+
 func TestFormReadsWhatPeopleType(t *testing.T) {
 	for _, typed := range []string{"120", " 120 ", "120s", "2m", "１２０"} {
 		form := settings.Defaults().Form()
