@@ -19,7 +19,20 @@ var (
 // CleanSKU removes what spreadsheets and pasting add to a SKU: quotation marks
 // that keep it as text, and characters that cannot be seen.
 func CleanSKU(text string) string {
-	text = strings.TrimSpace(strings.Map(func(r rune) rune {
+	text = VisibleSKU(text)
+	const longest = 1000 // far above any SKU
+	if len(text) > longest {
+		return text
+	}
+	if parts := wrappedSKU.FindStringSubmatch(text); parts != nil {
+		return strings.TrimSpace(parts[1] + parts[2])
+	}
+	return text
+}
+
+// VisibleSKU removes only the characters that cannot be seen.
+func VisibleSKU(text string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case r <= unicode.MaxASCII:
 			return r
@@ -30,14 +43,6 @@ func CleanSKU(text string) string {
 		}
 		return r
 	}, text))
-	const longest = 1000 // far above any SKU
-	if len(text) > longest {
-		return text
-	}
-	if parts := wrappedSKU.FindStringSubmatch(text); parts != nil {
-		return strings.TrimSpace(parts[1] + parts[2])
-	}
-	return text
 }
 
 func parseSKU(text string) (string, *problem.Error) {

@@ -1,10 +1,11 @@
 // The text that spreadsheets put on the clipboard, and take from it.
 
 // Spreadsheets copy rows on lines and cells between tabs, and put quotes around
-// a cell that holds either.
+// a cell that holds either. Quotes around both are a stray one and an inch mark,
+// and would give one row another's price.
 export function parseBlock(text) {
   const rows = [[]];
-  const cells = /(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n)/gy;
+  const cells = /(?:"((?:[^"\t]|"")*|(?:[^"\n]|"")*)"|([^\t\n]*))(\t|\n)/gy;
   for (const [, quoted, plain, end] of text.replace(/\r\n?/g, "\n").replace(/\n?$/, "\n").matchAll(cells)) {
     rows.at(-1).push(withoutApostrophe(quoted?.replaceAll('""', '"') ?? plain));
     if (end === "\n") rows.push([]);

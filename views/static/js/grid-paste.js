@@ -31,7 +31,11 @@ export class Paster {
     const products = await findProducts(lines.map(({ sku }) => sku)).catch(() => null);
     if (!products) return this.report("lookupFailed");
     lines.forEach((line, i) => (line.product = products[i]));
-    if (!headed && start.cellIndex > 0 && !this.#startWithSKUs(lines, start)) return this.#byPosition(block, start);
+    if (!headed && start.cellIndex > 0 && !this.#startWithSKUs(lines, start)) {
+      // Whole numbers of which some are SKUs may be a list with many unknown ones.
+      const mayBeSKUs = products.some(Boolean) && lines.every(({ sku }) => /^\d*$/.test(sku));
+      return mayBeSKUs && !confirm(this.texts.askSkus) ? undefined : this.#byPosition(block, start);
+    }
 
     const { columns } = this.cells;
     const first = start.cellIndex || (width === 2 ? columns.findIndex(({ field }) => field === "price") : 1);
@@ -53,8 +57,8 @@ export class Paster {
   // if more of it can be nothing else.
   #startWithSKUs(lines, start) {
     const shapes = new Set(this.#skusHere.map(shapeOf).filter((shape) => shape.includes("9")));
-    // A code such as X17 or 0042 is no value for a column of numbers.
-    const isCode = (text) => start.matches(".num") && /^'?0\d+$|^[\p{L}\d_-]*\p{L}[_-]?\d[\p{L}\d_-]*$/u.test(text);
+    // A code such as X17, 0042 or a barcode is no value for a column of numbers.
+    const isCode = (text) => start.matches(".num") && /^'?(0\d+|\d{12,})$|^[\p{L}\d_-]*\p{L}[_-]?\d[\p{L}\d_-]*$/u.test(text);
     const [skus, others] = [[], []];
     for (const { sku, product } of lines) (product || shapes.has(shapeOf(sku)) || isCode(sku) ? skus : others).push(sku);
     return skus.length > 0 && skus.length >= others.filter(looksLikePrice).length;

@@ -3,6 +3,7 @@ package products
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -19,16 +20,23 @@ func (p Pages) lookUpSKUs(c echo.Context) error {
 	if err := json.Unmarshal([]byte(c.FormValue("skus")), &skus); err != nil || len(skus) > view.MaxPastedLines {
 		return problem.Malformed("form_unreadable", "The form could not be read. Nothing was changed.")
 	}
-	for i, sku := range skus {
-		skus[i] = sheet.CleanSKU(sku)
+	spellings := slices.Clone(skus)
+	for _, sku := range skus {
+		if clean := sheet.CleanSKU(sku); clean != sku {
+			spellings = append(spellings, clean)
+		}
 	}
-	matches, err := p.Products.MatchSKUs(c.Request().Context(), skus)
+	matches, err := p.Products.MatchSKUs(c.Request().Context(), spellings)
 	if err != nil {
 		return err
 	}
 	products := make([]*change.Shown, len(skus))
 	for i, sku := range skus {
-		if found := matches[sku]; len(found) == 1 { // the preview explains an ambiguous SKU
+		found, asWritten := matches[sku] // a stored SKU may itself begin with an apostrophe
+		if !asWritten {
+			found = matches[sheet.CleanSKU(sku)]
+		}
+		if len(found) == 1 { // the preview explains an ambiguous SKU
 			products[i] = new(change.ShownOf(found[0].Product, catalog.FieldsWith(catalog.ForGrid), change.Typed))
 		}
 	}

@@ -123,6 +123,10 @@ func (e Edit) Item(currency catalog.Currency) batch.Item {
 	if e.ID == 0 && e.Line != 0 {
 		return batch.Item{Line: e.Line, SKU: sheet.CleanSKU(e.SKU), Set: typed}
 	}
+	// A form without its script also sends the SKU that was left alone.
+	if sku, ok := typed[catalog.FieldSKU]; ok && (e.ID == 0 || e.Seen != nil) {
+		typed[catalog.FieldSKU] = sheet.VisibleSKU(sku)
+	}
 	seen, _ := e.Seen.patch()
 	currency, _ = catalog.ParseCurrency(cmp.Or(typed[catalog.FieldCurrency], seen[catalog.FieldCurrency], string(currency))) // staging reports a bad one
 	item := edit.Item(e.ID, 0, typed, currency)
