@@ -29,7 +29,7 @@ var usualNames = map[Role][]string{
 	RoleFlashSale:   strings.Fields("flashsale 秒杀 是否秒杀 秒杀开关 限时抢购"),
 	RoleAttributes:  strings.Fields("attributes 属性 商品属性"),
 	RoleStatus: strings.Fields(`status productstatus poststatus 状态 商品状态 上架状态 销售状态 是否上架
-		published productonline active active01 isactive enabled productvisible isvisible visible`),
+		published productonline active active01 isactive ispublished enabled productvisible isvisible visible`),
 	RoleCost: strings.Fields(`cost newcost unitcost costprice costperitem itemcost productcost purchaseprice purchasecost buyingprice buyprice supplierprice
 		成本 成本价 新成本 单位成本 进货价 进价 采购价 采购单价 供货价 進貨價 成本價`),
 	RoleVersion: {"version"},
@@ -39,7 +39,9 @@ var (
 	remark    = regexp.MustCompile(`[(\[【].*?[)\]】]`)
 	formNote  = regexp.MustCompile(`[(\[【](required|optional|必填|选填|可选)[)\]】]`)
 	priceWord = regexp.MustCompile(`price|msrp|\brrp\b|(^|[^评評])[价價]($|[^值目])`)
-	promoWord = regexp.MustCompile(`(^|[^a-z])(on)?sale([^a-z]|price|$)|promo|special|discount|offer|deal([^a-z]|price|$)|clearance|活动|促销|特价|秒杀|折扣|优惠`)
+	promoWord = regexp.MustCompile(`(^|[^a-z])(on)?sale([^a-z]|price|$)|promo|special|discount|offer|deal([^a-z]|price|$)|clearance|flash|campaign|black ?friday|活动|促销|特价|秒杀|折扣|优惠|限时|双十一|双11`)
+	// otherWord marks a remark that makes a price some other than today's for everyone.
+	otherWord = regexp.MustCompile(`\b(old|was|previous|members?|per ?\d+)\b|[原旧]|会员`)
 	costWord  = regexp.MustCompile(`cost|wholesale|purchase|成本|进货|采购|批发`)
 	dateWord  = regexp.MustCompile(`(^|[^a-z])date([^a-z]|$)|日期|时间`)
 	// scaleWord marks a column whose numbers are not in the currency's main unit.
@@ -73,7 +75,7 @@ func readHeader(name string) header {
 	h := header{priceLike: priceWord.MatchString(lower) && !dateWord.MatchString(lower), scaled: scaleWord.MatchString(lower)}
 	if h.priceLike {
 		h.promotional = promoWord.MatchString(lower)
-		if lower, h.sign = cutSign(lower); !costWord.MatchString(lower) {
+		if lower, h.sign = cutSign(lower); !costWord.MatchString(lower) && !otherWord.MatchString(lower) {
 			lower = remark.ReplaceAllString(lower, "")
 		}
 	}

@@ -30,9 +30,10 @@ func NewImporter(products *catalog.Store, batches *batch.Store) *Importer {
 	return &Importer{products: products, batches: batches, slots: newSlots()}
 }
 
-// LikelyPurpose returns what a file is probably for: in an empty shop, adding products.
+// LikelyPurpose returns what a file is probably for. With nothing on sale, as in
+// an empty shop or after its first load was undone, that is adding products.
 func (im *Importer) LikelyPurpose(ctx context.Context) (Purpose, error) {
-	ids, err := im.products.IDs(ctx, catalog.Filter{}, 1)
+	ids, err := im.products.IDs(ctx, catalog.Filter{Status: catalog.OnSale}, 1)
 	if len(ids) == 0 {
 		return Upsert, err
 	}

@@ -50,6 +50,12 @@ func TestProposals(t *testing.T) {
 		"SKU,Sale price,Date sale price starts\nA,1,May": pickPrice,
 		"sku,Price (promo)\nA,1":                         pickPrice,
 		"货号,活动价\nA,1":                                    pickPrice,
+		"sku,Price (Black Friday)\nA,1":                  pickPrice,
+		"货号,价格（限时）\nA,1":                                 pickPrice,
+		"sku,Price (old)\nA,1":                           pickPrice,
+		"sku,Price (per 100)\nA,1":                       pickPrice,
+		"sku,Price (incl. VAT)\nA,1":                     "line 1: sku=A price=B",
+		"sku,Is published\nA,no":                         "line 1: sku=A status=B",
 		"sku,Price (cost)\nA,1":                          pickPrice,
 		"sku,Sales price\nA,1":                           "line 1: sku=A price=B",
 		"Item Code,Item Name,Rate\nA,Mug,1":              pickPrice,
@@ -64,6 +70,18 @@ func TestProposals(t *testing.T) {
 		"sku,SKU,price\nA,B,1":                           "sku_column ambiguous_column",
 	} {
 		expect(t, file, layoutOf(file, sheet.Choices{}), want)
+	}
+}
+
+func TestAnUpsertAsksForAPriceColumnThatItDoesNotKnow(t *testing.T) {
+	t.Parallel()
+	const file = "Item Code,Item Name,Rate\nA,Mug,1"
+	for price, want := range map[string]string{
+		"":         "price_column choose_column",
+		"Rate":     "line 1: sku=A name=B price=C",
+		sheet.None: "line 1: sku=A name=B",
+	} {
+		expect(t, price, layoutOf(file, sheet.Choices{Purpose: sheet.Upsert, Columns: map[sheet.Role]string{sheet.RolePrice: price}}), want)
 	}
 }
 

@@ -49,7 +49,7 @@ func (p proposer) leaveOutSuppliersOwn() error {
 		return !p.isRead(index) && p.free[index].role == "" && p.anyCell(index, func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsDigit) })
 	})
 	mayHavePrice := unknownNumbers != nil && p.choices.Columns[RolePrice] != None
-	if p.choices.Purpose == Upsert || (!hasPrice && !mayHavePrice) {
+	if (hasPrice && p.choices.Purpose == Upsert) || (!hasPrice && !mayHavePrice) {
 		return nil
 	}
 	var err error

@@ -73,6 +73,9 @@ func TestACatalogueIsLoadedAgainAfterAnUndo(t *testing.T) {
 	t.Parallel()
 	s := openShop(t, testserver.SQLite(t))
 	for _, price := range []string{"10.00 CNY", "10.00 CNY", "2.00 EUR"} {
+		likely, err := s.importer.LikelyPurpose(t.Context())
+		testserver.Must(t, err)
+		expect(t, "proposed", likely, sheet.Upsert)
 		loaded, err := s.load(t.Context(), "sku,name,price\nA,Mug,"+price, sheet.Load{})
 		testserver.Must(t, err)
 		product := s.get(t, "A")
