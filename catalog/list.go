@@ -50,14 +50,23 @@ const CountAhead = 10_000
 const sortUpTo = 100_000
 
 // List returns one page of the products that match.
-func (s *Store) List(ctx context.Context, query Query) (Page, error) {
+func (s *Store) List(ctx context.Context, query Query) (_ Page, err error) {
+	if query.Subset, err = s.intersect(ctx, query.Subset); err != nil {
+		return Page{}, err
+	}
 	query.Offset = max(query.Offset, 0)
 	parts, countTo := s.parts(ctx, query.Filter), query.Offset+CountAhead
-	counted, err := s.countUpTo(ctx, countTo+1, parts...)
+	counted, known := query.knownCount()
+	if !known {
+		counted, err = s.countUpTo(ctx, countTo+1, parts...)
+	}
 	if err != nil || counted == 0 {
 		return Page{}, err
 	}
 	page := Page{Total: min(counted, countTo), More: counted > countTo}
+	if query.Limit == 0 {
+		return page, nil
+	}
 
 	columns, order := query.ordering()
 	for i, part := range parts {

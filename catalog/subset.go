@@ -1,11 +1,14 @@
 package catalog
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -14,7 +17,7 @@ import (
 
 // A Subset narrows a Filter.
 type Subset struct {
-	// IDs, unless nil, are the only products that can match.
+	// IDs, unless nil, are the only products that can match. They exist, and are distinct.
 	IDs []int64
 	// Values must all match. They are looked up in shelflife_field_values, which
 	// package declared keeps.
@@ -32,12 +35,87 @@ func (s *Subset) narrow(tx *gorm.DB) *gorm.DB {
 		return tx
 	}
 	if s.IDs != nil {
-		tx = tx.Where("id IN ?", s.IDs)
+		list := []byte("NULL") // written out, since placeholders are limited
+		for _, id := range s.IDs {
+			list = strconv.AppendInt(append(list, ','), id, 10)
+		}
+		tx = tx.Where(clause.Expr{SQL: "id IN (" + strings.TrimPrefix(string(list), "NULL,") + ")"})
 	}
 	for _, value := range s.Values {
 		tx = tx.Where("id IN (SELECT product_id FROM shelflife_field_values WHERE field_id = ? AND ?)", value.fieldID, value.terms)
 	}
 	return tx
+}
+
+// knownCount returns the number of matches, if the filter only lists ids.
+func (f Filter) knownCount() (count int, known bool) {
+	if f.Subset == nil || f.Subset.IDs == nil || f.Subset.Values != nil || f != (Filter{Subset: f.Subset}) {
+		return 0, false
+	}
+	return len(f.Subset.IDs), true
+}
+
+// intersect returns a subset of the same products that is quicker to list.
+//
+// The database joins two filters by a seek for each match of the first, once to
+// count and once to sort. Reading the matches of both in order, and comparing them
+// here, takes under half of that time.
+func (s *Store) intersect(ctx context.Context, subset *Subset) (*Subset, error) {
+	const readUpTo, listUpTo = 250_000, 50_000
+	if subset == nil || subset.IDs != nil || len(subset.Values) < 2 {
+		return subset, nil
+	}
+	matches := make([][]int64, len(subset.Values))
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(2)
+	for i, value := range subset.Values {
+		reads.Go(func() (err error) {
+			matches[i], err = s.matchesOf(ctx, value, readUpTo+1)
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	quicker := &Subset{}
+	for i, ids := range matches {
+		switch {
+		case len(ids) > readUpTo:
+			quicker.Values = append(quicker.Values, subset.Values[i])
+		case quicker.IDs == nil:
+			quicker.IDs = ids
+		default:
+			quicker.IDs = keepCommon(quicker.IDs, ids)
+		}
+	}
+	if len(quicker.IDs) > listUpTo {
+		return subset, nil
+	}
+	return quicker, nil
+}
+
+// matchesOf returns the ids of up to limit matches, sorted, and never nil.
+func (s *Store) matchesOf(ctx context.Context, value ValueFilter, limit int) ([]int64, error) {
+	ids := []int64{}
+	query := s.db.Session(&gorm.Session{DryRun: true}).
+		Raw("SELECT product_id FROM shelflife_field_values WHERE field_id = ? AND ? LIMIT ?", value.fieldID, value.terms, limit).Statement
+	err := s.eachNumber(ctx, func(id int64) { ids = append(ids, id) }, query.SQL.String(), query.Vars...)
+	slices.Sort(ids)
+	return ids, err
+}
+
+// keepCommon removes from ids those that others lacks. Both are sorted.
+func keepCommon(ids, others []int64) []int64 {
+	common := ids[:0]
+	for _, id := range ids {
+		for len(others) > 0 && others[0] < id {
+			others = others[1:]
+		}
+		if len(others) > 0 && others[0] == id {
+			common = append(common, id)
+		}
+	}
+	return common
 }
 
 // misfitTerm stands in the index for every value that does not fit its type.

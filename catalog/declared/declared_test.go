@@ -32,7 +32,7 @@ func TestEachTypeFiltersAndListsWhatDoesNotFit(t *testing.T) {
 			"attributes.room=HALL": {1}, "misfit=room": {2, 3},
 			"attributes.kg=1.5": {1}, "attributes.kg=-0": {4}, "attributes.kg=..0": {2, 4}, "attributes.kg=-1..10": {1, 4, 5}, "misfit=kg": {3},
 			"attributes.eco=false": {2}, "misfit=eco": {3},
-			"attributes.brand=Acme&attributes.eco=true": {1},
+			"attributes.brand=Acme&attributes.eco=true": {1}, "attributes.kg=..10&misfit=room": {2}, "attributes.brand=None&attributes.kg=0": nil,
 		} {
 			s.wantFound(query, want...)
 		}
@@ -89,9 +89,11 @@ func TestALargeCatalogueIsIndexedInTheBackground(t *testing.T) {
 		testserver.Must(t, s.db.Exec(`UPDATE shelflife_products SET attributes = '{"brand":"Acme"}' WHERE id IN (1, 2100)`).Error)
 		s.run()
 		testserver.Eventually(t, "both products to be found", func() bool {
-			ids, _ := s.find("attributes.brand=Acme")
-			return slices.Equal(ids, []int64{1, 2100})
+			var found int
+			testserver.Must(t, s.db.Raw("SELECT COUNT(*) FROM shelflife_field_values").Scan(&found).Error)
+			return found == 2
 		})
+		s.wantFound("attributes.brand=Acme", 1, 2100)
 
 		testserver.Must(t, s.Remove(t.Context(), "ada", s.field("brand").ID))
 		testserver.Eventually(t, "the index to be deleted", func() bool {
@@ -137,7 +139,7 @@ func TestPastedSKUsAreKeptWhileAViewUsesThem(t *testing.T) {
 			}
 			return strconv.FormatInt(list.ID, 10)
 		}
-		column, line := paste("p3\t9.90\r\n\nP1, P3\nP2 XL\n", "P2 XL"), paste("P4 P2")
+		column, line := paste("p3\t9.90\r\n\nP1, P3\nP2 XL\n", "P2 XL"), paste("P4 'P2")
 		s.wantFound("list="+column, 1, 3)
 		s.wantFound("list="+line, 2, 4)
 		_, err := s.views.Paste(ctx, "Q1")

@@ -30,3 +30,11 @@ func (s *Store) Progress(ctx context.Context, field catalog.DeclaredField) (int,
 		COALESCE((SELECT MAX(id) FROM shelflife_products), 0) AS highest`).Scan(&ids).Error
 	return int(100 * max(float64(field.FilledTo)-ids.Lowest, 0) / (ids.Highest - ids.Lowest + 1)), err
 }
+
+// CountMisfits returns how many products have a value that does not fit a field.
+// As a list does, it may stop counting, and then sets more.
+func (s *Store) CountMisfits(ctx context.Context, field catalog.DeclaredField) (count int, more bool, err error) {
+	filter := catalog.Filter{Subset: &catalog.Subset{Values: []catalog.ValueFilter{field.Misfits()}}}
+	page, err := catalog.NewStore(s.db).List(ctx, catalog.Query{Filter: filter}) // with no Limit it only counts
+	return page.Total, page.More, err
+}

@@ -87,7 +87,14 @@ func (s *shop) find(query string) ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.products.IDs(s.t.Context(), catalog.Filter{Subset: subset}, -1)
+	ids, err := s.products.IDs(s.t.Context(), catalog.Filter{Subset: subset}, -1)
+	testserver.Must(s.t, err)
+	// A page finds its products in another way.
+	page, err := s.products.List(s.t.Context(), catalog.Query{Filter: catalog.Filter{Subset: subset}, Limit: 1})
+	if page.Total != len(ids) {
+		s.t.Errorf("%s lists %d products, and selects %v", query, page.Total, ids)
+	}
+	return ids, err
 }
 
 func (s *shop) wantFound(query string, want ...int64) {

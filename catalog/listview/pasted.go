@@ -73,20 +73,24 @@ func splitLine(line string, alone bool) []string {
 
 // match adds the products of some texts to list, and returns the texts that name none.
 func (s *Store) match(ctx context.Context, list *PastedList, texts []string) (unmatched []string, err error) {
-	var skus []string
+	var skus, cleaned []string
 	seen := map[string]bool{"": true}
 	for _, text := range texts {
-		if sku := sheet.CleanSKU(text); !seen[sku] {
-			skus, seen[sku] = append(skus, sku), true
+		if sku := strings.TrimSpace(text); !seen[sku] {
+			skus, cleaned, seen[sku] = append(skus, sku), append(cleaned, sheet.CleanSKU(sku)), true
 		}
 	}
 	if len(list.ProductIDs)+len(skus) > MaxSKUs {
 		return nil, problem.TooLarge("too_many_skus", "At most %s SKUs can be pasted at once. Import a file instead.", strconv.Itoa(MaxSKUs)).On("skus")
 	}
-	found, err := s.products.MatchSKUs(ctx, skus)
-	for _, sku := range skus {
-		if len(found[sku]) == 1 {
-			list.ProductIDs = append(list.ProductIDs, found[sku][0].ID)
+	found, err := s.products.MatchSKUs(ctx, slices.Concat(skus, cleaned))
+	for i, sku := range skus {
+		products := found[sku] // a stored SKU may itself begin with an apostrophe
+		if products == nil {
+			products = found[cleaned[i]]
+		}
+		if len(products) == 1 {
+			list.ProductIDs = append(list.ProductIDs, products[0].ID)
 		} else {
 			unmatched = append(unmatched, sku)
 		}

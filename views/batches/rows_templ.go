@@ -769,6 +769,9 @@ func details(row batch.Row) templ.Component {
 
 // fieldPrefix introduces a problem by its field, if that is one of a product's.
 func fieldPrefix(ctx context.Context, name string) string {
+	if key, ok := catalog.AttributeKey(name); ok {
+		return ui.T(ctx, "%s:", change.AttributeLabel(ctx, key))
+	}
 	for field := range catalog.EveryField().Each() {
 		if field.String() == name {
 			return ui.T(ctx, "%s:", change.Label(ctx, field))

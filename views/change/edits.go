@@ -46,3 +46,11 @@ func (s Shown) KeepsEdits(name string, form ui.Form) templ.Attributes {
 // GridEdits is the name under which the grid's edits are kept. Those of other
 // forms go by the address of their product or sale.
 const GridEdits = "grid"
+
+// With adds the texts of the shop's own fields.
+func (s Shown) With(fields catalog.DeclaredFields, product catalog.Values) Shown {
+	for i, text := range fields.Texts(product) {
+		s.Stored[fields[i].Name()] = text
+	}
+	return s
+}

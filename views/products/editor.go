@@ -19,6 +19,8 @@ type Product struct {
 	catalog.Listing
 	Terms change.Terms
 	Tags  []string
+	// Declared are the shop's own fields.
+	Declared catalog.DeclaredFields
 	// Latest is the product's last change, if a batch has made one.
 	Latest *batch.Revision
 	// Missed are the changes that were made while a refused form was open.
@@ -31,6 +33,9 @@ func (p Product) StoredForm() ui.Form {
 	for field := range catalog.EveryField().Each() {
 		values.Set(field.String(), FormText(p.Values, field))
 	}
+	for i, text := range p.Declared.Texts(p.Values) {
+		values.Set(p.Declared[i].Name(), text)
+	}
 	if p.ID == 0 {
 		values.Del("price")
 	}
@@ -42,7 +47,8 @@ func (p Product) StoredForm() ui.Form {
 
 func (p Product) shown() change.Shown {
 	stored := p.StoredForm().Values
-	return change.ShownOf(p.Product, catalog.EveryField(), func(_ catalog.Values, field catalog.Fields) string { return stored.Get(field.String()) })
+	text := func(_ catalog.Values, field catalog.Fields) string { return stored.Get(field.String()) }
+	return change.ShownOf(p.Product, catalog.EveryField(), text).With(p.Declared, p.Values)
 }
 
 // FormText returns a field as the form holds it. Attributes are indented,

@@ -9,6 +9,8 @@ import (
 
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/listview"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/views/change"
 	"github.com/shelflife/shelflife/views/ui"
 )
@@ -25,6 +27,17 @@ type Listing struct {
 	catalog.Page
 	// Tags are the campaign tags in use.
 	Tags []string
+	// Declared are the shop's own fields. Texts has, by key, the values in use of
+	// each text field that has few.
+	Declared catalog.DeclaredFields
+	Texts    map[string][]string
+	Views    []listview.SavedView
+	// Pasted is the list of SKUs that the query names, if it does.
+	Pasted *listview.PastedList
+	// Selects and Reprices, if not empty, make the page select every match as it opens.
+	Selects, Reprices string
+	// Problems are those of a filter that was refused.
+	Problems []*problem.Error
 }
 
 // filter is the part of the query that decides which products match.
@@ -35,6 +48,7 @@ func (l Listing) filter() url.Values {
 			filter.Set(name, value)
 		}
 	}
+	l.declaredFilters(filter)
 	if filter.Has("q") {
 		filter.Set("match", l.Query.Get("match"))
 	}

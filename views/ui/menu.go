@@ -28,6 +28,7 @@ var menu = []menuSection{
 		{"Batches", "/batches", "layers", access.Viewer},
 		{"Sales", "/sales", "calendar-clock", access.Viewer},
 		{"Import", "/imports", "upload", access.Editor},
+		{"Fields", "/fields", "pencil", access.Viewer},
 		{"Link", linkPath, "table-2", access.Viewer},
 	}},
 	{heading: "Monitoring", items: []menuItem{

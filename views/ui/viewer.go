@@ -32,6 +32,8 @@ type Viewer struct {
 	Mode i18n.Phrase
 	// Linked is what the shop's own table owns. It is nil if there is no link.
 	Linked *batch.Linked
+	// AttributeLabel names a key of the products' attributes. It may be nil.
+	AttributeLabel func(key string) string
 }
 
 type viewerKey struct{}

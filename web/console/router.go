@@ -14,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
@@ -32,6 +33,8 @@ type Config struct {
 	Mode func() i18n.Phrase
 	// Linked, if set, returns what the shop's own table owns, or nil if there is no link.
 	Linked func() *batch.Linked
+	// DeclaredFields, if set, returns the shop's own fields, whose labels any page may show.
+	DeclaredFields func(context.Context) (catalog.DeclaredFields, error)
 	// URL is where users reach the console. If it is https, so are the cookies.
 	URL string
 	// LiveParts is how many parts of open pages are refreshed at once. The rest

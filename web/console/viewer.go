@@ -6,11 +6,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/views/ui"
@@ -41,12 +43,25 @@ func (r *Router) prepare(c echo.Context) {
 	if r.config.Linked != nil {
 		viewer.Linked = r.config.Linked()
 	}
+	if r.config.DeclaredFields != nil {
+		viewer.AttributeLabel = r.attributeLabels(request.Context())
+	}
 	if r.Alerts != nil {
 		viewer.Alerts = templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 			return r.Alerts(ctx).Render(ctx, w)
 		})
 	}
 	c.SetRequest(request.WithContext(ui.WithViewer(request.Context(), viewer)))
+}
+
+// attributeLabels costs a query only on a page that shows an attribute.
+func (r *Router) attributeLabels(ctx context.Context) func(key string) string {
+	read := sync.OnceValues(func() (catalog.DeclaredFields, error) { return r.config.DeclaredFields(ctx) })
+	return func(key string) string {
+		fields, _ := read() // without them, the key is its own label
+		field, _ := fields.Of(key)
+		return field.Label
+	}
 }
 
 // returnURL is the page to come back to after a detour such as signing in. An

@@ -15,6 +15,7 @@ import (
 	"github.com/shelflife/shelflife/web/console/batches"
 	"github.com/shelflife/shelflife/web/console/cache"
 	"github.com/shelflife/shelflife/web/console/channels"
+	"github.com/shelflife/shelflife/web/console/fields"
 	"github.com/shelflife/shelflife/web/console/home"
 	"github.com/shelflife/shelflife/web/console/incidents"
 	"github.com/shelflife/shelflife/web/console/link"
@@ -47,14 +48,15 @@ func (a *App) route() routers {
 
 	r.admin = admin.NewRouter(r.consoleMux, a.access)
 	r.console = console.NewRouter(r.consoleMux, "/admin/", console.Config{
-		Access:       a.access,
-		Translations: a.translations,
-		Now:          a.db.Now,
-		Zone:         func() *time.Location { return a.settings.Current().Location() },
-		Mode:         a.mode,
-		Linked:       a.link.owned,
-		URL:          a.ConsoleURL(),
-		LiveParts:    a.config.DBConns / 4,
+		Access:         a.access,
+		Translations:   a.translations,
+		Now:            a.db.Now,
+		Zone:           func() *time.Location { return a.settings.Current().Location() },
+		Mode:           a.mode,
+		Linked:         a.link.owned,
+		DeclaredFields: a.catalog.products.DeclaredFields,
+		URL:            a.ConsoleURL(),
+		LiveParts:      a.config.DBConns / 4,
 	})
 	// One importer, so that the API and the console share its limit on files read at once.
 	importer := sheet.NewImporter(a.catalog.products, a.catalog.batches)
@@ -96,12 +98,15 @@ func (a *App) setup() overviewview.Setup {
 
 func (a *App) mountPricingPages(router *console.Router, importer *sheet.Importer) {
 	c := a.catalog
-	products.Pages{Products: c.products, Batches: c.batches, Publisher: a.publisher, Settings: a.settings, Look: a.cache.Look}.Mount(router)
+	products.Pages{
+		Products: c.products, Batches: c.batches, Publisher: a.publisher, Settings: a.settings, Look: a.cache.Look, Fields: c.fields, Views: c.views,
+	}.Mount(router)
+	fields.Pages{Fields: c.fields, Products: c.products}.Mount(router)
 	batches.Pages{Batches: c.batches, Publisher: a.publisher, Settings: a.settings, Link: a.link.store}.Mount(router)
 	link.Pages{Link: a.link.store, Batches: c.batches}.Mount(router)
 	sales.Pages{Sales: c.sales, Products: c.products, Batches: c.batches}.Mount(router)
 	sheets.Mount(router, sheets.Pages{
-		Uploads: c.uploads, Importer: importer, Exporter: sheet.NewExporter(c.products, c.batches), Batches: c.batches,
+		Uploads: c.uploads, Importer: importer, Exporter: sheet.NewExporter(c.products, c.batches), Batches: c.batches, Views: c.views,
 	})
 	visibility.Pages{Batches: c.batches, Publisher: a.publisher, Settings: a.settings}.Mount(router)
 	why.Pages{

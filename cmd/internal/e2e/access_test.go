@@ -50,11 +50,11 @@ func leastRole(route web.Route) access.Role {
 		return regexp.MustCompile(pattern).MatchString(route.Method + " " + route.Path)
 	}
 	switch {
-	case matches(`^\w+ /(users|tokens|channels)|^POST /settings|trace`):
+	case matches(`^\w+ /(users|tokens|channels)|^POST /(settings|fields)|^GET /fields/|trace`):
 		return access.Admin
 	case matches(`^POST /account/`):
 		return access.Viewer
-	case matches(`^POST |^GET /imports|/(new|grid|count|row)$`):
+	case matches(`^POST |^GET /imports|/(new|grid|count|row|paste)$`):
 		return access.Editor
 	}
 	return access.Viewer

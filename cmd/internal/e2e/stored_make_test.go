@@ -42,6 +42,7 @@ func TestMakeStoredDatabases(t *testing.T) {
 		storeAlerts(t, instance, site.Redis, &said)
 		storeSettings(instance, &said)
 		storeLink(t, instance, &said)
+		storeFields(instance, &said)
 		said.check(t, instance)
 
 		var dump string

@@ -68,7 +68,7 @@ export class Paster {
   // lacks, or that is named again, is undefined.
   #columnsNamedBy([first, ...headings]) {
     const [skuColumn, ...columns] = this.cells.columns;
-    const named = headings.map((heading) => columns.find(({ field, label }) => [field, fold(label)].includes(fold(heading))));
+    const named = headings.map((heading) => columns.find(({ field, label }) => [fold(field), fold(label)].includes(fold(heading))));
     if (fold(first) !== fold(skuColumn.label) || !named.some(Boolean)) return undefined;
     return named.map((column, j) => (named.indexOf(column) === j ? column : undefined));
   }

@@ -13,9 +13,18 @@ class Selection {
     Object.assign(this, { ids: new Set(ids), all });
     for (const field of this.fields) if (field.name in rule) field[field.type === "checkbox" ? "checked" : "value"] = rule[field.name];
     if ("plansSale" in bar.dataset) bar.elements.timed.checked = true;
+    if (bar.dataset.selects) this.selectPasted();
     if (bar.dataset.reprices) this.startRepricing();
     this.listen();
     this.show();
+  }
+
+  // Pasted SKUs lead here. A reload keeps what was unticked since.
+  selectPasted() {
+    const url = new URL(location);
+    url.searchParams.delete("select");
+    history.replaceState(history.state, "", url);
+    this.reset({ matching: this.list.matching, count: Number(this.bar.querySelector("[data-select-all]")?.dataset.selectAll) || 0 });
   }
 
   // New costs lead here. A reload, or coming back from the preview, keeps what was chosen since.

@@ -1,6 +1,7 @@
 package products
 
 import (
+	"context"
 	"net/url"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 )
 
 // ParseFilter reads the product list's query: q, match, status, tag, flash and batch.
+// listview.Store.Subset reads the rest.
 func ParseFilter(query url.Values) catalog.Filter {
 	filter := catalog.Filter{
 		Search:      query.Get("q"),
@@ -31,13 +33,24 @@ func ParseFilter(query url.Values) catalog.Filter {
 	return filter
 }
 
-// queryOf asks for the page of products that an address names.
-func queryOf(paging change.Paging) catalog.Query {
-	sort, descending := strings.CutPrefix(paging.Query.Get("sort"), "-")
-	return catalog.Query{
-		Filter: ParseFilter(paging.Query), Sort: catalog.Sort(sort), Descending: descending,
-		Offset: paging.Offset(), Limit: paging.Size,
+// filterOf reads the whole of the list's query.
+func (p Pages) filterOf(ctx context.Context, query url.Values) (filter catalog.Filter, err error) {
+	filter = ParseFilter(query)
+	filter.Subset, err = p.Views.Subset(ctx, query)
+	return filter, err
+}
+
+// pageAt returns the page of products that an address names.
+func (p Pages) pageAt(ctx context.Context, paging change.Paging) (catalog.Page, error) {
+	filter, err := p.filterOf(ctx, paging.Query)
+	if err != nil {
+		return catalog.Page{}, err
 	}
+	sort, descending := strings.CutPrefix(paging.Query.Get("sort"), "-")
+	return p.Products.List(ctx, catalog.Query{
+		Filter: filter, Sort: catalog.Sort(sort), Descending: descending,
+		Offset: paging.Offset(), Limit: paging.Size,
+	})
 }
 
 // maxTicked limits the products that are named one by one.

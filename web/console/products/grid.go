@@ -32,6 +32,9 @@ func (p Pages) sheetAt(ctx context.Context, address change.Address) (view.Listin
 	if err != nil {
 		return sheet, err
 	}
+	if sheet.Declared, err = p.Products.DeclaredFields(ctx); err != nil {
+		return sheet, err
+	}
 	if ids != nil {
 		sheet.Total = len(ids)
 		sheet.Products, err = p.inOrder(ctx, ids[min(sheet.Offset(), len(ids)):min(sheet.Offset()+gridRows, len(ids))])
@@ -41,7 +44,7 @@ func (p Pages) sheetAt(ctx context.Context, address change.Address) (view.Listin
 	if err != nil {
 		return sheet, err
 	}
-	sheet.Page, err = p.Products.List(ctx, queryOf(sheet.Paging))
+	sheet.Page, err = p.pageAt(ctx, sheet.Paging)
 	sheet.Products = slices.DeleteFunc(sheet.Products, func(l catalog.Listing) bool { return slices.Contains(except, l.ID) })
 	return sheet, err
 }

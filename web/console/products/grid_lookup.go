@@ -30,6 +30,10 @@ func (p Pages) lookUpSKUs(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	declared, err := p.Products.DeclaredFields(c.Request().Context())
+	if err != nil {
+		return err
+	}
 	products := make([]*change.Shown, len(skus))
 	for i, sku := range skus {
 		found, asWritten := matches[sku] // a stored SKU may itself begin with an apostrophe
@@ -37,7 +41,7 @@ func (p Pages) lookUpSKUs(c echo.Context) error {
 			found = matches[sheet.CleanSKU(sku)]
 		}
 		if len(found) == 1 { // the preview explains an ambiguous SKU
-			products[i] = new(change.ShownOf(found[0].Product, catalog.FieldsWith(catalog.ForGrid), change.Typed))
+			products[i] = new(change.ShownOf(found[0].Product, catalog.FieldsWith(catalog.ForGrid), change.Typed).With(declared, found[0].Values))
 		}
 	}
 	return c.JSON(http.StatusOK, products)

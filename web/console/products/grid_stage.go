@@ -64,7 +64,7 @@ func (p Pages) stageGrid(c echo.Context) error {
 func gridEdits(form url.Values) ([]edits.Edit, error) {
 	columns := catalog.FieldsWith(catalog.ForGrid)
 	if edits.Sent(form) {
-		return edits.Read(form, columns)
+		return edits.Read(form, columns|catalog.FieldAttributes)
 	}
 	ids, err := parseIDs(form.Get("edited"))
 	edited := make([]edits.Edit, len(ids))

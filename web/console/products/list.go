@@ -4,13 +4,17 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/listview"
 	"github.com/shelflife/shelflife/views/change"
 	view "github.com/shelflife/shelflife/views/products"
+	"github.com/shelflife/shelflife/views/ui"
 	"github.com/shelflife/shelflife/web/console"
 	"github.com/shelflife/shelflife/web/console/edit"
 )
@@ -21,39 +25,82 @@ func (p Pages) list(c echo.Context) error {
 	if size, _ := strconv.Atoi(c.QueryParam("size")); slices.Contains(view.PageSizes(), size) {
 		list.Size = size
 	}
-	var err error
-	if list.Query.Get("match") == "" {
-		match, err := p.defaultMatch(ctx)
-		if err != nil {
-			return err
-		}
-		list.Query.Set("match", match)
-	}
-	if list.Page, err = p.Products.List(ctx, queryOf(list.Paging)); err != nil {
-		return err
-	}
+	// Left in the page's links, these would select again what has been unticked.
+	list.Selects, list.Reprices = list.Query.Get("select"), list.Query.Get("reprice")
+	list.Query.Del("select")
+	list.Query.Del("reprice")
+	var refusal error
+	list.Page, refusal = p.search(ctx, list.Paging)
 	if len(list.Products) == 0 && list.Total > 0 && list.Number() > 1 { // the list has shrunk
 		return console.Redirect(c, list.With("page", ""))
 	}
-	if list.Tags, err = p.Products.CampaignTags(ctx); err != nil {
+	if err := p.addControls(ctx, &list, console.IsFragment(c)); err != nil {
 		return err
+	}
+	if refusal != nil {
+		return console.Refuse(c, refusal, func(form ui.Form) templ.Component {
+			list.Problems = form.Problems
+			return view.List(list)
+		})
 	}
 	return console.Render(c, view.List(list))
 }
 
-// defaultMatch searches within names, which reads every product, unless there are
-// too many for that to keep up with typing.
-func (p Pages) defaultMatch(ctx context.Context) (string, error) {
-	all, err := p.Products.List(ctx, catalog.Query{Limit: 1})
-	if all.More {
-		return "start", err
+// search chooses the kind of search unless the query does, and sets it there, so
+// that the page's links and its selection mean the same products.
+//
+// Searching within names reads every product. If there are too many for that to
+// keep up with typing, it is done only when nothing starts with the text.
+func (p Pages) search(ctx context.Context, paging change.Paging) (catalog.Page, error) {
+	if paging.Query.Get("match") != "" || strings.TrimSpace(paging.Query.Get("q")) == "" {
+		return p.pageAt(ctx, paging)
 	}
-	return "anywhere", err
+	all, err := p.Products.List(ctx, catalog.Query{})
+	if err != nil {
+		return catalog.Page{}, err
+	}
+	if all.More {
+		paging.Query.Set("match", "start")
+		if page, err := p.pageAt(ctx, paging); err != nil || page.Total > 0 {
+			return page, err
+		}
+	}
+	paging.Query.Set("match", "anywhere")
+	return p.pageAt(ctx, paging)
+}
+
+// addControls reads what surrounds the results. Typing replaces only those, and
+// so needs no menus.
+func (p Pages) addControls(ctx context.Context, list *view.Listing, typing bool) (err error) {
+	if list.Declared, err = p.Products.DeclaredFields(ctx); err != nil {
+		return err
+	}
+	if list.Views, err = p.Views.Views(ctx); err != nil || typing {
+		return err
+	}
+	list.Texts = map[string][]string{}
+	for _, field := range list.Declared {
+		if list.Texts[field.Key], err = p.Fields.Texts(ctx, field); err != nil {
+			return err
+		}
+	}
+	if id := list.Query.Get(listview.ListParam); id != "" {
+		if pasted, err := p.Views.List(ctx, id); err == nil { // else the search has said why
+			list.Pasted = &pasted
+		}
+	}
+	list.Tags, err = p.Products.CampaignTags(ctx)
+	return err
 }
 
 // count gives the exact number of matches, where the list stopped counting.
 func (p Pages) count(c echo.Context) error {
-	count, err := p.Products.Count(c.Request().Context(), ParseFilter(c.QueryParams()))
+	ctx := c.Request().Context()
+	filter, err := p.filterOf(ctx, c.QueryParams())
+	if err != nil {
+		return err
+	}
+	count, err := p.Products.Count(ctx, filter)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/declared"
+	"github.com/shelflife/shelflife/catalog/listview"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/settings"
@@ -20,6 +22,8 @@ type Pages struct {
 	Batches   *batch.Store
 	Publisher *publish.Publisher
 	Settings  *settings.Store
+	Fields    *declared.Store
+	Views     *listview.Store
 	// Look reads what the cache holds, without filling it.
 	Look func(ctx context.Context, ids []int64) ([]cachesvc.Sighting, error)
 }
@@ -30,6 +34,11 @@ func (p Pages) Mount(router *console.Router) {
 	router.Get(access.Viewer, "/products/lifetimes", p.lifetimes)
 	router.Get(access.Editor, "/products/count", p.count)
 	router.Post(access.Editor, "/products/rule", p.stageRule)
+
+	router.Get(access.Editor, "/products/paste", showPaste)
+	router.Post(access.Editor, "/products/paste", p.paste)
+	router.Post(access.Editor, "/products/views", p.saveView)
+	router.Post(access.Editor, "/products/views/:id/delete", p.deleteView)
 
 	router.Get(access.Editor, "/products/grid", p.showGrid)
 	router.Post(access.Editor, "/products/grid", p.stageGrid)

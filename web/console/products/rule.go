@@ -1,6 +1,7 @@
 package products
 
 import (
+	"context"
 	"errors"
 	"net/url"
 	"strings"
@@ -25,7 +26,7 @@ func (p Pages) stageRule(c echo.Context) error {
 	if strings.TrimSpace(spec.Note) == "" {
 		spec.Note = catalog.Excerpt(view.Describe(ctx, rule.Price))
 	}
-	selection, err := parseSelection(form)
+	selection, err := p.parseSelection(ctx, form)
 	if err = errors.Join(err, p.parsePeriod(form, &spec)); err != nil {
 		return console.Refuse(c, err, view.RuleProblems)
 	}
@@ -38,7 +39,7 @@ func (p Pages) stageRule(c echo.Context) error {
 
 // parseSelection reads ticked ids, or else the list's own query and the ids
 // that were unticked.
-func parseSelection(form url.Values) (selection batch.Selection, err error) {
+func (p Pages) parseSelection(ctx context.Context, form url.Values) (selection batch.Selection, err error) {
 	if !form.Has("matching") {
 		selection.IDs, err = parseIDs(form.Get("ids"))
 		return selection, err
@@ -47,7 +48,11 @@ func parseSelection(form url.Values) (selection batch.Selection, err error) {
 	if err != nil {
 		return selection, problem.Malformed("selection_unreadable", "The selection could not be read. Select the products again.")
 	}
-	selection.Filter = new(ParseFilter(query))
+	filter, err := p.filterOf(ctx, query)
+	if err != nil {
+		return selection, err
+	}
+	selection.Filter = &filter
 	selection.Except, err = parseIDs(form.Get("except"))
 	return selection, err
 }
@@ -68,11 +73,26 @@ func parseRule(form url.Values) batch.Rule {
 	if form.Get("clear_tag") != "" {
 		rule.Set[catalog.FieldCampaignTag] = ""
 	}
+	rule.Attributes = ruleAttributes(form)
 	// The form always shows an operation, but without a number it was not meant.
-	if rule.Price.Value == "" && (len(rule.Set) > 0 || rule.Price.Ending != "") {
+	if rule.Price.Value == "" && (len(rule.Set)+len(rule.Attributes) > 0 || rule.Price.Ending != "") {
 		rule.Price.Op = batch.KeepPrice
 	}
 	return rule
+}
+
+// ruleAttributes reads the values that a rule gives the shop's own fields.
+func ruleAttributes(form url.Values) map[string]string {
+	texts := map[string]string{}
+	for name := range form {
+		if key, ok := catalog.AttributeKey(name); ok && strings.TrimSpace(form.Get(name)) != "" {
+			texts[key] = form.Get(name)
+		}
+	}
+	if key := form.Get(view.ClearsAttribute); key != "" {
+		texts[key] = ""
+	}
+	return texts
 }
 
 // parsePeriod makes spec a timed sale, if the form asks for one.

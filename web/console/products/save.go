@@ -51,6 +51,9 @@ func (p Pages) save(c echo.Context) error {
 		return err
 	}
 	editor, form := view.Product{Listing: product}, c.Request().Form
+	if editor.Declared, err = p.Products.DeclaredFields(ctx); err != nil {
+		return err
+	}
 	typed, err := edits.ReadOne(form, product.ID, catalog.EveryField())
 	if err != nil {
 		return err
@@ -78,7 +81,7 @@ func (p Pages) save(c echo.Context) error {
 
 	if problem.HasCode(err, batch.CodeStale) {
 		var failure error
-		if editor, failure = p.catchUp(ctx, typed, form); failure != nil {
+		if editor, failure = p.catchUp(ctx, typed, editor.Declared, form); failure != nil {
 			return failure
 		}
 	}
@@ -95,20 +98,23 @@ func formOptions(c echo.Context) batch.Options {
 
 // catchUp is for a form that is about to show its conflict. The stored product
 // becomes what was seen, so that saving again replaces the other edit on purpose.
-func (p Pages) catchUp(ctx context.Context, typed edits.Edit, form url.Values) (editor view.Product, err error) {
+func (p Pages) catchUp(ctx context.Context, typed edits.Edit, declared catalog.DeclaredFields, form url.Values) (editor view.Product, err error) {
 	versions, err := p.Batches.Past(ctx, typed.ID, chartedVersions)
 	if err != nil {
 		return editor, err
 	}
-	editor.Listing = versions[len(versions)-1].Listing
+	editor.Listing, editor.Declared = versions[len(versions)-1].Listing, declared
 	if missed := editor.Version - typed.Version; missed > 0 {
 		if editor.Missed, err = p.Batches.History(ctx, typed.ID, editor.Version+1, int(min(missed, historyRows))); err != nil {
 			return editor, err
 		}
 	}
+	seenObject := typed.Seen[catalog.FieldAttributes.String()]
 	if i := slices.IndexFunc(versions, func(v batch.PastVersion) bool { return v.Version == typed.Version }); i >= 0 && typed.Seen == nil {
-		dropUntouched(typed.Typed, versions[i].Values)
+		dropUntouched(typed.Typed, versions[i].Values, declared)
+		seenObject = versions[i].Attributes
 	}
+	keepOthersKeys(typed.Typed, seenObject, editor.Values)
 	stored := editor.StoredForm().Values
 	typed.Version, typed.Seen = editor.Version, edits.Texts{}
 	for name := range typed.Typed {
@@ -119,12 +125,33 @@ func (p Pages) catchUp(ctx context.Context, typed edits.Edit, form url.Values) (
 }
 
 // dropUntouched is for a form that was sent without its script, and so with every field.
-func dropUntouched(typed edits.Texts, seen catalog.Values) {
+func dropUntouched(typed edits.Texts, seen catalog.Values, declared catalog.DeclaredFields) {
+	attributes, _ := catalog.ReadAttributes(seen.Attributes)
 	maps.DeleteFunc(typed, func(name, text string) bool {
+		if key, ok := catalog.AttributeKey(name); ok {
+			field, _ := declared.Of(key)
+			return text == field.Text(attributes.Get(key))
+		}
 		field, _ := catalog.FieldNamed(name)
 		values, err := catalog.Patch{field: text}.Apply(seen)
 		return err == nil && values == seen
 	})
+}
+
+// keepOthersKeys lays the keys that were changed in the typed attributes over the
+// stored ones. Saving again would else take back every key that others have changed.
+func keepOthersKeys(typed edits.Texts, seen string, stored catalog.Values) {
+	name := catalog.FieldAttributes.String()
+	changes, ok := catalog.DiffAttributes(seen, typed[name])
+	merged, isObject := catalog.ReadAttributes(stored.Attributes)
+	if typed[name] == "" || seen == "" || !ok || !isObject {
+		return
+	}
+	for _, change := range changes {
+		merged.Set(change.Key, change.New)
+	}
+	stored.Attributes = merged.String()
+	typed[name] = view.FormText(stored, catalog.FieldAttributes)
 }
 
 func (p Pages) refuse(c echo.Context, shown view.Product, refusal error) error {

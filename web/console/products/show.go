@@ -82,6 +82,9 @@ func (p Pages) editorOf(ctx context.Context, product catalog.Listing) (editor vi
 	if editor.Terms, err = edit.Terms(ctx, p.Settings, p.Publisher); err != nil {
 		return editor, err
 	}
+	if editor.Declared, err = p.Products.DeclaredFields(ctx); err != nil {
+		return editor, err
+	}
 	if editor.Tags, err = p.Products.CampaignTags(ctx); err != nil || product.ID == 0 {
 		return editor, err
 	}

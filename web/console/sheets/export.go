@@ -20,6 +20,9 @@ func (p Pages) exportProducts(c echo.Context) error {
 	ctx := c.Request().Context()
 	viewer := ui.ViewerOf(ctx)
 	selection, err := products.ParseSelection(c.QueryParams())
+	if err == nil && selection.Filter != nil {
+		selection.Filter.Subset, err = p.Views.Subset(ctx, c.QueryParams())
+	}
 	if err != nil {
 		return err
 	}

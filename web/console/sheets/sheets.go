@@ -3,6 +3,7 @@ package sheets
 
 import (
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/listview"
 	"github.com/shelflife/shelflife/catalog/sheet"
 	"github.com/shelflife/shelflife/catalog/sheet/upload"
 	"github.com/shelflife/shelflife/internal/access"
@@ -15,6 +16,7 @@ type Pages struct {
 	Importer *sheet.Importer
 	Exporter *sheet.Exporter
 	Batches  *batch.Store
+	Views    *listview.Store
 }
 
 // formOverhead is room for what a form sends around its file.

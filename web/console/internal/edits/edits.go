@@ -35,7 +35,7 @@ type Edit struct {
 	SKU  string `json:"sku"`
 }
 
-// Texts are fields' values, by the fields' names.
+// Texts are fields' values, by the fields' names. A single attribute is attributes.KEY.
 type Texts map[string]string
 
 // Sent reports whether the page's script sent the form's edits. If not, the form
@@ -52,7 +52,11 @@ func Read(form url.Values, allowed catalog.Fields) ([]Edit, error) {
 	for _, e := range all {
 		_, seenOK := e.Seen.patch()
 		typed, typedOK := e.Typed.patch()
-		if !seenOK || !typedOK || typed.Fields()&^allowed != 0 || (e.ID != 0 && e.Version < 1) {
+		changed := typed.Fields()
+		if e.Typed.attributes() != nil {
+			changed |= catalog.FieldAttributes
+		}
+		if !seenOK || !typedOK || changed&^allowed != 0 || (e.ID != 0 && e.Version < 1) {
 			return nil, errUnreadable()
 		}
 	}
@@ -87,6 +91,11 @@ func FromInputs(form url.Values, id int64, fields catalog.Fields, inputFor func(
 			e.Typed[field.String()] = form.Get(input)
 		}
 	}
+	for name := range form {
+		if _, ok := catalog.AttributeKey(name); ok && fields.Has(catalog.FieldAttributes) {
+			e.Typed[name] = form.Get(name)
+		}
+	}
 	return e
 }
 
@@ -104,13 +113,14 @@ func Keep(form url.Values, all ...Edit) {
 
 // Fill makes form show the typed values over the stored ones, and keeps the edit in it.
 func (e Edit) Fill(form, stored url.Values) {
-	for field := range catalog.EveryField().Each() {
-		name := field.String()
-		if text, typed := e.Typed[name]; typed {
-			form.Set(name, text)
-		} else if stored.Has(name) {
+	for name := range stored {
+		_, isField := catalog.FieldNamed(name)
+		if _, isKey := catalog.AttributeKey(name); isField || isKey {
 			form.Set(name, stored.Get(name))
 		}
+	}
+	for name, text := range e.Typed {
+		form.Set(name, text)
 	}
 	form.Set("version", strconv.FormatInt(e.Version, 10))
 	Keep(form, e)
@@ -121,7 +131,7 @@ func (e Edit) Fill(form, stored url.Values) {
 func (e Edit) Item(currency catalog.Currency) batch.Item {
 	typed, _ := e.Typed.patch()
 	if e.ID == 0 && e.Line != 0 {
-		return batch.Item{Line: e.Line, SKU: sheet.CleanSKU(e.SKU), Set: typed}
+		return batch.Item{Line: e.Line, SKU: sheet.CleanSKU(e.SKU), Set: typed, Attributes: e.Typed.attributes()}
 	}
 	// A form without its script also sends the SKU that was left alone.
 	if sku, ok := typed[catalog.FieldSKU]; ok && (e.ID == 0 || e.Seen != nil) {
@@ -131,13 +141,30 @@ func (e Edit) Item(currency catalog.Currency) batch.Item {
 	currency, _ = catalog.ParseCurrency(cmp.Or(typed[catalog.FieldCurrency], seen[catalog.FieldCurrency], string(currency))) // staging reports a bad one
 	item := edit.Item(e.ID, 0, typed, currency)
 	item.Line, item.Base, item.Seen = e.Line, e.Version, seen
+	item.Attributes, item.SeenAttributes = e.Typed.attributes(), e.Seen.attributes()
 	return item
 }
 
-// patch is not ok if a name is no field's.
+// attributes returns the single attributes by key, or nil if there are none.
+func (t Texts) attributes() (texts map[string]string) {
+	for name, text := range t {
+		if key, ok := catalog.AttributeKey(name); ok {
+			if texts == nil {
+				texts = map[string]string{}
+			}
+			texts[key] = text
+		}
+	}
+	return texts
+}
+
+// patch leaves out single attributes. It is not ok if another name is no field's.
 func (t Texts) patch() (patch catalog.Patch, ok bool) {
 	patch = make(catalog.Patch, len(t))
 	for name, text := range t {
+		if _, isKey := catalog.AttributeKey(name); isKey {
+			continue
+		}
 		field, known := catalog.FieldNamed(name)
 		if !known {
 			return nil, false
