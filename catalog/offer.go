@@ -22,8 +22,8 @@ func (p Period) Overlaps(other Period) bool {
 	return !p.OverAt(other.StartsAt) && !other.OverAt(p.StartsAt)
 }
 
-// Offer is one product's row in a timed sale. It is never edited: a correction
-// retires it and adds another, so that past prices can still be told.
+// Offer is one product's row in a timed sale or a planned change. It is never
+// edited: a correction retires it and adds another, so that past prices can still be told.
 type Offer struct {
 	ProductID int64
 	SaleID    int64
@@ -38,6 +38,11 @@ type Offer struct {
 	// not including, UntilVersion, which is zero until the offer is retired.
 	FromVersion  int64
 	UntilVersion int64
+	// Lasting marks a row of a planned change, whose id is in SaleID. Its values
+	// become the regular ones at StartsAt.
+	Lasting bool
+	// PriorPrice is set only by a store WithPriorPrices. See Prior.
+	PriorPrice *Amount `gorm:"-"`
 }
 
 // Over returns a product's values as the offer changes them.
@@ -50,14 +55,16 @@ func (o Offer) Over(regular Values) Values {
 type Listing struct {
 	Product
 	Offers []Offer
+	// Plans are its lasting offers, in order of time.
+	Plans []Offer
 }
 
-// At returns the values in force at t, and the offer that sets them, if any.
+// At returns the values in force at t, and the sale's offer that sets them, if any.
 func (l Listing) At(t time.Time) (Values, *Offer) {
 	for i, offer := range l.Offers {
 		if offer.Covers(t) {
-			return offer.Over(l.Values), &l.Offers[i]
+			return offer.Over(l.RegularAt(t)), &l.Offers[i]
 		}
 	}
-	return l.Values, nil
+	return l.RegularAt(t), nil
 }

@@ -10,7 +10,11 @@ import (
 // FromPrimary returns a store whose look-ups by id and SKU, lists of ids and
 // creation counter refuse a read-only server. It is for what must have every
 // commit: cache fills and checkout.
-func (s *Store) FromPrimary() *Store { return &Store{db: s.db, primaryOnly: true} }
+func (s *Store) FromPrimary() *Store {
+	with := *s
+	with.primaryOnly = true
+	return &with
+}
 
 // query calls scan with the rows of a query, and closes them.
 func (s *Store) query(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
@@ -37,13 +41,13 @@ func (s *Store) query(ctx context.Context, query string, args []any, scan func(*
 // listings runs a query that ends in its WHERE clause. To save a fill a round
 // trip, the check for a primary goes into that clause: any row proves it. Only
 // an empty answer needs the check on its own.
-func (s *Store) listings(ctx context.Context, query string, args []any, expected int) (found []Listing, err error) {
+func (s *Store) listings(ctx context.Context, query string, args []any, expected int) (found scanned, err error) {
 	scan := func(rows *sql.Rows) (err error) {
 		found, err = scanListings(rows, expected)
 		return err
 	}
 	if s.primaryOnly && !s.db.IsSQLite() {
-		if err := NewStore(s.db).query(ctx, query+" AND NOT "+database.ReadOnly, args, scan); err != nil || len(found) > 0 {
+		if err := NewStore(s.db).query(ctx, query+" AND NOT "+database.ReadOnly, args, scan); err != nil || len(found.listings) > 0 {
 			return found, err
 		}
 	}

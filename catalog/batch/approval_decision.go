@@ -160,7 +160,7 @@ func (s *Store) stopIfOutdated(ctx context.Context, id int64) (Batch, error) {
 // so that their authors hear of it even if nobody opens them.
 func (s *Store) stopOverdue(ctx context.Context) error {
 	var ids []int64
-	err := s.db.WithContext(ctx).Model(&Batch{}).Where("state = ? AND ends_at <= ?", AwaitingApproval, s.db.Now()).Pluck("id", &ids).Error
+	err := s.db.WithContext(ctx).Model(&Batch{}).Where("state = ? AND COALESCE(ends_at, effective_at) <= ?", AwaitingApproval, s.db.Now()).Pluck("id", &ids).Error
 	if err != nil {
 		return err
 	}

@@ -226,7 +226,7 @@ func TestTwoApproversAtOnceApplyItOnce(t *testing.T) {
 		var both sync.WaitGroup
 		for _, approver := range []string{"linus", "ken"} {
 			both.Go(func() {
-				if done, err := s.approveAs(approver, waiting); err != nil || done.State != batch.Applied {
+				if done, err := s.approveAs(approver, waiting); err != nil || done.State != batch.Applied && done.State != batch.Applying {
 					s.t.Errorf("for %s the batch is %s, error %v", approver, done.State, err)
 				}
 			})

@@ -32,11 +32,15 @@ type Batch struct {
 	UndoneBy int64
 	// Standing says how much of the batch its undos have left. Get and List set it.
 	Standing Standing `gorm:"-"`
-	// SaleID, StartsAt and EndsAt are set unless Kind is Edit. A sale takes the
+	// SaleID, StartsAt and EndsAt are set if the Kind is OfSale. A sale takes the
 	// id of the batch that plans it, when that is applied.
 	SaleID   int64
 	StartsAt *time.Time
 	EndsAt   *time.Time
+	// PlanID and EffectiveAt are set if the Kind is OfPlan, and in the Edit that stores
+	// a plan. A plan takes the id of the batch that makes it, when that is applied.
+	PlanID      int64
+	EffectiveAt *time.Time
 	// PublishNow says that the author would not wait for expiry.
 	PublishNow bool
 	// Fields are those that any row changes.
@@ -44,6 +48,8 @@ type Batch struct {
 	Counts
 	// PrivatelyGuarded is how many of the Guarded rows viewers are not told of.
 	PrivatelyGuarded int
+	// Followed counts the rows that are FollowedBy a plan, and ShortHistories those with a ShortHistory.
+	Followed, ShortHistories int
 	// Progress is how many of Counts.Rows an apply has been through.
 	Progress int
 	// Attempt counts applies and requests for approval, so that an earlier one cannot commit later.
@@ -59,12 +65,24 @@ type Batch struct {
 	AppliedAt *time.Time
 }
 
-// Period returns when the batch's sale runs. It is zero for an Edit.
+// Period returns when the batch's sale runs, or from when its planned values
+// hold. It is zero for an Edit.
 func (b Batch) Period() catalog.Period {
+	if b.Kind.OfPlan() {
+		return catalog.Period{StartsAt: *b.EffectiveAt}
+	}
 	if b.StartsAt == nil {
 		return catalog.Period{}
 	}
 	return catalog.Period{StartsAt: *b.StartsAt, EndsAt: b.EndsAt}
+}
+
+// offersID is the sale or the plan whose offers the batch changes. It is zero for an Edit.
+func (b Batch) offersID() int64 {
+	if b.Kind.OfPlan() {
+		return b.PlanID
+	}
+	return b.SaleID
 }
 
 // Kind says what a batch acts on.
@@ -76,7 +94,16 @@ const (
 	SalePlan   Kind = "sale"        // plans a timed sale
 	SaleChange Kind = "sale_change" // corrects, adds or removes rows of one
 	SaleEnd    Kind = "sale_end"    // removes every row of one
+
+	PlannedEdit Kind = "plan"        // plans regular values for a later time
+	PlanChange  Kind = "plan_change" // cancels rows of a plan, or brings them back
 )
+
+// OfSale reports whether a batch of this kind acts on a timed sale.
+func (k Kind) OfSale() bool { return k == SalePlan || k == SaleChange || k == SaleEnd }
+
+// OfPlan reports whether a batch of this kind acts on a planned change before its time.
+func (k Kind) OfPlan() bool { return k == PlannedEdit || k == PlanChange }
 
 // Source says how a batch was entered.
 type Source string
@@ -89,6 +116,7 @@ const (
 	FromFile Source = "file"
 	FromAPI  Source = "api"
 	FromLink Source = "link" // the shop's own table
+	FromPlan Source = "plan" // a planned change whose time has come
 )
 
 // State is where a batch is in its life.

@@ -36,6 +36,9 @@ func (c commit) run(progress *atomic.Int64) error {
 	if c.Kind == SalePlan && c.Total() > 0 {
 		c.SaleID = c.ID
 	}
+	if c.Kind == PlannedEdit && c.Total() > 0 {
+		c.PlanID = c.ID
+	}
 	creation, err := c.prepareCreations()
 	if err != nil {
 		return err
@@ -54,7 +57,7 @@ func (c commit) run(progress *atomic.Int64) error {
 		return err
 	}
 	result := sameAttempt(c.tx, c.Batch).Updates(map[string]any{
-		"state": Applied, "applied_at": c.db.Now(), "progress": c.Rows(), "sale_id": c.SaleID,
+		"state": Applied, "applied_at": c.db.Now(), "progress": c.Rows(), "sale_id": c.SaleID, "plan_id": c.PlanID,
 	})
 	switch {
 	case result.Error != nil:
@@ -131,10 +134,13 @@ func (c commit) record() error {
 	if c.Total() == 0 {
 		return nil
 	}
-	if c.Kind != Edit {
+	if c.Kind.OfSale() {
 		if err := c.updateSale(); err != nil {
 			return err
 		}
+	}
+	if err := c.updatePlans(); err != nil {
+		return err
 	}
 	if c.UndoOf != 0 {
 		if err := c.tx.Model(&Batch{ID: c.UndoOf}).Update("undone_by", c.ID).Error; err != nil {

@@ -10,13 +10,13 @@ import (
 func (c commit) replaceOffers(rows string) error {
 	retire := c.updateFromRows("shelflife_offers", []string{"until_version = r.version", "retired_by = r.batch_id"},
 		"t.sale_id = ? AND t.retired_by = 0 AND t.product_id = r.product_id AND r.old_offer <> 0 AND "+rows)
-	if err := c.tx.Exec(retire, c.SaleID).Error; err != nil {
+	if err := c.tx.Exec(retire, c.offersID()).Error; err != nil {
 		return err
 	}
 	return c.tx.Exec(`INSERT INTO shelflife_offers
-		(product_id, from_version, sale_id, starts_at, ends_at, sets, price, campaign_tag, weight, flash_sale)
-		SELECT r.product_id, r.version, ?, ?, ?, r.new_offer, r.new_price, r.new_campaign_tag, r.new_weight, r.new_flash_sale
-		FROM shelflife_batch_rows r WHERE r.new_offer <> 0 AND `+rows, c.SaleID, c.StartsAt, c.EndsAt).Error
+		(product_id, from_version, sale_id, starts_at, ends_at, lasting, sets, price, campaign_tag, weight, flash_sale)
+		SELECT r.product_id, r.version, ?, ?, ?, ?, r.new_offer, r.new_price, r.new_campaign_tag, r.new_weight, r.new_flash_sale
+		FROM shelflife_batch_rows r WHERE r.new_offer <> 0 AND `+rows, c.offersID(), c.Period().StartsAt, c.EndsAt, c.Kind.OfPlan()).Error
 }
 
 // updateSale brings the sale's own record in line with its offers. A sale with

@@ -22,7 +22,7 @@ func (st *stager) explain(conflicts catalog.Fields, row *Row) error {
 	var problems []error
 	for field := range conflicts.Each() {
 		r, found := st.lastChange(field, row)
-		if found && r.Batch.Kind != Edit && r.NewOffer == 0 {
+		if found && r.Batch.Kind.OfSale() && r.NewOffer == 0 {
 			return problem.Conflict(st.conflictCode(), "%s took the product out of the sale at %s, in batch %s.", r.Batch.Actor, st.timeOf(r), number(r.BatchID)).On(field.String())
 		}
 		problems = append(problems, st.errChangedTo(row.Old.Text(field), r, found).On(field.String()))
@@ -60,7 +60,7 @@ func (st *stager) conflictCode() string {
 // lastChange finds the revision that gave a field the value in row.Old.
 func (st *stager) lastChange(field catalog.Fields, row *Row) (Revision, bool) {
 	for _, r := range st.history[row.ProductID] {
-		ofThisSale := r.Batch.Kind != Edit && r.Batch.SaleID == st.batch.SaleID
+		ofThisSale := r.Batch.Kind != Edit && r.Batch.offersID() == st.batch.offersID()
 		switch {
 		case r.Version >= row.Version, !r.Fields.Has(field):
 		case ofThisSale && r.NewOffer == 0 && row.OldOffer == 0:

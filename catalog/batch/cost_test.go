@@ -55,7 +55,7 @@ func TestAPriceUnderCostAlwaysNeedsConfirmation(t *testing.T) {
 			"a price at cost":        {ada, price("A", "8"), ""},
 			"a sale":                 {tomorrow, price("A", "7.99"), "7.99 is under the cost, 8.00"},
 			"a cost":                 {ada, cost("A", "10.01"), "10.00 is under the cost, 10.01"},
-			"a cost above a sale":    {ada, cost("B", "7.01"), "in a sale is under the cost, 7.01"},
+			"a cost above a sale":    {ada, cost("B", "7.01"), "planned price of the product is under the cost, 7.01"},
 			"a cost at a sale":       {ada, cost("B", "7"), ""},
 			"another field":          {ada, set("C", catalog.FieldWeight, "3"), ""},
 			"a sale of another kind": {tomorrow, set("C", catalog.FieldWeight, "3"), ""},

@@ -14,6 +14,9 @@ func (s *Store) DryRun(ctx context.Context, spec Spec, items []Item) ([]Row, err
 	if err != nil {
 		return nil, err
 	}
+	if err := s.storeDuePlans(ctx); err != nil {
+		return nil, err
+	}
 	st := newStager(s, b, spec)
 	var rows []Row
 	for chunk := range slices.Chunk(items, stageChunk) {

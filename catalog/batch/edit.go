@@ -1,9 +1,13 @@
 package batch
 
-import "github.com/shelflife/shelflife/catalog"
+import (
+	"slices"
+
+	"github.com/shelflife/shelflife/catalog"
+)
 
 // A snapshot is what a row acts on: a product's regular values or, in a sale's
-// batch, what customers get during that sale.
+// batch, what customers get during that sale. A plan is a sale in this.
 type snapshot struct {
 	catalog.Values
 	// offer is the fields that the sale sets: none, if the product is not in it.
@@ -15,7 +19,7 @@ func (r *Row) after() snapshot  { return snapshot{r.New, r.NewOffer} }
 
 // snapshotOf returns the product as the sale shows it. Sale zero is no sale.
 func snapshotOf(product catalog.Listing, saleID int64) snapshot {
-	for _, offer := range product.Offers {
+	for _, offer := range slices.Concat(product.Offers, product.Plans) {
 		if offer.SaleID == saleID {
 			return snapshot{offer.Over(product.Values), offer.Sets}
 		}

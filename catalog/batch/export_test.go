@@ -28,3 +28,6 @@ func (r PriceRule) Reprice(price catalog.Amount, currency catalog.Currency) (cat
 
 // StopOverdue is the part of a round of Run that looks after requests for approval.
 func (s *Store) StopOverdue(ctx context.Context) error { return s.stopOverdue(ctx) }
+
+// StoreDuePlans is one round of RunPlans.
+func (s *Store) StoreDuePlans(ctx context.Context) error { return s.storeDuePlans(ctx) }

@@ -15,7 +15,7 @@ const codeUnmatched = "product_not_found"
 func (st *stager) fill(row *Row, item Item) error {
 	product, found := st.productOf(item)
 	if found {
-		current := snapshotOf(product, st.batch.SaleID)
+		current := snapshotOf(product, st.batch.offersID())
 		row.ProductID, row.Version, row.StrictVersion = product.ID, product.Version+1, item.Version != 0
 		row.Old, row.OldOffer, row.New, row.NewOffer = current.Values, current.offer, current.Values, current.offer
 	} else {
@@ -47,6 +47,9 @@ func (st *stager) fill(row *Row, item Item) error {
 	if err := st.duplicates.add(row); err != nil {
 		return err
 	}
+	st.noteFollower(row, product)
+	st.notePrior(row)
+	row.Stated = item.stated() & catalog.SaleFields
 	if row.Guards = st.guardsFor(row, item, product); again {
 		row.Guards &^= LargeChange // the old price is the one that was taken back
 	}
@@ -159,8 +162,12 @@ func (st *stager) fillChange(row *Row, item Item, product catalog.Listing, e edi
 		return errors.Join(st.explain(conflicts, row), st.explainKeys(keys, row))
 	case merging.to.Attributes != e.to.Attributes && len(next.Attributes) > catalog.MaxAttributesBytes:
 		return problem.Invalid("too_long", "This takes %s bytes, and the limit is %s.", number(len(next.Attributes)), number(catalog.MaxAttributesBytes)).On("attributes")
-	case st.batch.Kind != Edit:
+	case st.batch.Kind.OfPlan():
+		return st.fillPlanned(row, product)
+	case st.batch.Kind.OfSale():
 		return st.fillOffer(row, product)
+	case row.Fields.Has(catalog.FieldCurrency) && len(product.Plans) > 0:
+		return errCurrencyInPlan(product.Plans[0].SaleID)
 	case row.Fields.Has(catalog.FieldCurrency) && len(product.Offers) > 0:
 		return problem.Invalid("currency_in_sale", "The currency cannot change while the product is in sale %s.", number(product.Offers[0].SaleID)).On("currency")
 	}

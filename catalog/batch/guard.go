@@ -23,10 +23,11 @@ const (
 	AgainstRule      // an ending turned a rise into a cut, or a cut into a rise
 	StartsInPast
 	WithdrawnInSale
-	BelowCost // set by an edit of the cost, or of a price, regular or in a sale
+	BelowCost     // set by an edit of the cost, or of a price, regular, planned or in a sale
+	NotBelowPrior // a sale's price is no reduction from its prior price
 
 	// AdvisoryGuards only warn, unless Options.StrictGuards or the shop's setting is on.
-	AdvisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale
+	AdvisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale | NotBelowPrior
 )
 
 // startGrace lets a sale start in the present minute, as a form gives it.
@@ -45,7 +46,7 @@ func (st *stager) guardsFor(row *Row, item Item, product catalog.Listing) Guards
 		return 0
 	}
 	guards := item.guards | priceGuards(row, st.settings.GuardPercent)
-	if row.Fields.Has(catalog.FieldPrice) && saleAboveRegular(row, product) {
+	if row.Fields.Has(catalog.FieldPrice) && st.saleAboveRegular(row, product) {
 		guards |= SaleAboveRegular
 	}
 	if belowCost(row, product) {
@@ -57,28 +58,34 @@ func (st *stager) guardsFor(row *Row, item Item, product catalog.Listing) Guards
 	if st.batch.Kind == SalePlan && st.batch.StartsAt.Before(st.batch.CreatedAt.Add(-startGrace)) {
 		guards |= StartsInPast
 	}
-	if row.NewOffer != 0 && product.Status == catalog.Withdrawn {
+	if row.Fields.Has(catalog.FieldPrice) && row.PriorPrice != nil && row.New.Price >= *row.PriorPrice {
+		guards |= NotBelowPrior
+	}
+	if st.batch.Kind.OfSale() && row.NewOffer != 0 && product.Status == catalog.Withdrawn {
 		guards |= WithdrawnInSale
 	}
 	return guards
 }
 
 // saleAboveRegular looks from whichever of the two prices the row changes.
-func saleAboveRegular(row *Row, product catalog.Listing) bool {
-	if row.NewOffer != 0 {
-		return row.New.Price > product.Price
+func (st *stager) saleAboveRegular(row *Row, product catalog.Listing) bool {
+	period := st.batch.Period()
+	if st.batch.Kind.OfSale() {
+		return row.New.Price > product.RegularAt(period.StartsAt).Price || slices.ContainsFunc(product.Plans, func(plan catalog.Offer) bool {
+			return period.Covers(plan.StartsAt) && plan.Sets.Has(catalog.FieldPrice) && row.New.Price > plan.Price
+		})
 	}
 	return slices.ContainsFunc(product.Offers, func(offer catalog.Offer) bool {
-		return offer.Sets.Has(catalog.FieldPrice) && offer.Price > row.New.Price
+		return !offer.OverAt(period.StartsAt) && offer.Sets.Has(catalog.FieldPrice) && offer.Price > row.New.Price
 	})
 }
 
-// belowCost compares a new cost with the prices of the product's sales too.
+// belowCost compares a new cost with the prices of the product's sales and plans too.
 func belowCost(row *Row, product catalog.Listing) bool {
 	if row.Fields.Has(catalog.FieldPrice|catalog.FieldCost) && row.New.Price < row.New.Cost {
 		return true
 	}
-	return row.Fields.Has(catalog.FieldCost) && slices.ContainsFunc(product.Offers, func(offer catalog.Offer) bool {
+	return row.Fields.Has(catalog.FieldCost) && slices.ContainsFunc(slices.Concat(product.Offers, product.Plans), func(offer catalog.Offer) bool {
 		return offer.Sets.Has(catalog.FieldPrice) && offer.Price < row.New.Cost
 	})
 }
@@ -125,6 +132,9 @@ func (r Row) Warnings() []*problem.Error {
 	warn(AgainstRule, "The ending takes %s to %s, against the rule's direction. Confirm if that is meant.", r.Old.PriceText(), r.New.PriceText())
 	warn(StartsInPast, "The sale's start has passed, so it begins at once. Confirm if that is meant.")
 	warn(WithdrawnInSale, "The product is withdrawn, so customers will not see its sale. Confirm if that is meant.")
+	if r.PriorPrice != nil {
+		warn(NotBelowPrior, "%s is not below the prior price, %s. Confirm if that is meant.", r.New.PriceText(), r.New.Currency.Format(*r.PriorPrice))
+	}
 	if r.Guards.Has(BelowCost) {
 		warnings = append(warnings, r.costWarning())
 	}
@@ -135,7 +145,7 @@ func (r Row) Warnings() []*problem.Error {
 func (r Row) costWarning() *problem.Error {
 	cost := r.New.Text(catalog.FieldCost)
 	if r.New.Price >= r.New.Cost {
-		return problem.Invalid(CodeConfirm, "The product's price in a sale is under the cost, %s. Confirm if that is meant.", cost).On("cost")
+		return problem.Invalid(CodeConfirm, "A sale price or planned price of the product is under the cost, %s. Confirm if that is meant.", cost).On("cost")
 	}
 	return problem.Invalid(CodeConfirm, "%s is under the cost, %s. Confirm if that is meant.", r.New.PriceText(), cost).On("cost")
 }

@@ -51,7 +51,7 @@ func (s *Store) Past(ctx context.Context, productID int64, limit int) ([]PastVer
 	product := current.Product
 	add := func(since time.Time, b Batch) {
 		product.UpdatedAt = since
-		versions = append(versions, PastVersion{catalog.Listing{Product: product, Offers: offersOf(product.Version, offers)}, since, b})
+		versions = append(versions, PastVersion{catalog.ListingOf(product, offers), since, b})
 	}
 	for _, revision := range revisions {
 		product.Version = revision.Version
@@ -67,14 +67,6 @@ func (s *Store) Past(ctx context.Context, productID int64, limit int) ([]PastVer
 	return versions, nil
 }
 
-func offersOf(version int64, all []catalog.Offer) []catalog.Offer {
-	offers := slices.DeleteFunc(slices.Clone(all), func(offer catalog.Offer) bool {
-		return version < offer.FromVersion || (offer.UntilVersion != 0 && version >= offer.UntilVersion)
-	})
-	slices.SortFunc(offers, func(a, b catalog.Offer) int { return a.StartsAt.Compare(b.StartsAt) })
-	return offers
-}
-
 // PricePoint is a price that checkout charged, or will charge, from At until
 // the next point.
 type PricePoint struct {
@@ -84,22 +76,16 @@ type PricePoint struct {
 }
 
 // Prices turns the result of Past into the steps of a price chart. It includes
-// the starts and ends of sales that are still to come.
+// the sales and planned changes that are still to come.
 func Prices(versions []PastVersion) []PricePoint {
 	var points []PricePoint
 	for i, version := range versions {
-		moments := []time.Time{version.Since}
-		for _, offer := range version.Offers {
-			if moments = append(moments, offer.StartsAt); offer.EndsAt != nil {
-				moments = append(moments, *offer.EndsAt)
-			}
-		}
-		for _, at := range moments {
+		for _, at := range append([]time.Time{version.Since}, version.Switches()...) {
 			if at.Before(version.Since) || (i+1 < len(versions) && !at.Before(versions[i+1].Since)) {
 				continue
 			}
 			values, _ := version.At(at)
-			points = append(points, PricePoint{At: at, Price: values.Price, Regular: version.Price, Currency: values.Currency})
+			points = append(points, PricePoint{At: at, Price: values.Price, Regular: version.RegularAt(at).Price, Currency: values.Currency})
 		}
 	}
 	return slices.CompactFunc(points, func(a, b PricePoint) bool {

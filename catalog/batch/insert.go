@@ -19,6 +19,7 @@ const maxStatementBytes = 2 << 20
 // time of a large import.
 func insertRows(ctx context.Context, db gorm.ConnPool, rows []Row) error {
 	columns := "batch_id, seq, line, product_id, version, outcome, fields, guards, problems, in_sale, sale_ends_at, id_offset, strict_version, digest, " +
+		"stated, followed_by, followed_at, prior_price, short_history, " +
 		catalog.Columns("old_") + ", old_offer, " + catalog.Columns("new_") + ", new_offer"
 	width := strings.Count(columns, ",") + 1
 	tuple := ",(?" + strings.Repeat(",?", width-1) + ")"
@@ -35,7 +36,8 @@ func insertRows(ctx context.Context, db gorm.ConnPool, rows []Row) error {
 			problems = new(string(encoded))
 		}
 		args = append(args, r.BatchID, int64(r.Seq), int64(r.Line), r.ProductID, r.Version, string(r.Outcome), int64(r.Fields),
-			int64(r.Guards), problems, r.InSale, r.SaleEndsAt, int64(r.IDOffset), r.StrictVersion, r.Digest)
+			int64(r.Guards), problems, r.InSale, r.SaleEndsAt, int64(r.IDOffset), r.StrictVersion, r.Digest,
+			int64(r.Stated), r.FollowedBy, r.FollowedAt, r.PriorPrice, r.ShortHistory)
 		args = append(catalog.AppendArgs(args, &r.Old), int64(r.OldOffer))
 		args = append(catalog.AppendArgs(args, &r.New), int64(r.NewOffer))
 

@@ -24,6 +24,9 @@ func (st *stager) editOf(item Item, product catalog.Listing) (edit, error) {
 		return e, err
 	}
 	if others := e.fields &^ catalog.FieldsWith(catalog.ForSales); others != 0 {
+		if st.batch.Kind.OfPlan() {
+			return e, errNotPlannable().On(others.String())
+		}
 		return e, problem.Invalid("not_for_sales", "A timed sale can set only the price, campaign tag, weight and flash-sale switch.").On(others.String())
 	}
 	// What the sale does not set shows the regular values of today.
@@ -47,6 +50,10 @@ func (st *stager) requestedEdit(item Item, product catalog.Listing) (e edit, err
 		to = snapshot{Values: from.With(from.offer, product.Values)}
 	case st.batch.Kind == Edit:
 		to.Values, err = item.applyTo(from.Values)
+	case st.batch.Kind.OfPlan():
+		// Today's value is a change too, if an earlier plan will have replaced it.
+		to.Values, err = item.applyTo(from.Values)
+		to.offer = (from.Diff(to.Values) | item.stated()&product.RegularAt(*st.batch.EffectiveAt).Diff(to.Values)) & catalog.SaleFields
 	default:
 		to.Values, err = item.applyTo(from.Values)
 		to.offer |= (from.Diff(to.Values) | item.stated()) & catalog.FieldsWith(catalog.ForSales)
@@ -71,7 +78,7 @@ func (item Item) stated() catalog.Fields {
 // seenBy returns the product as the item's author saw it, and the fields of
 // which that is not known.
 func (st *stager) seenBy(item Item, product catalog.Listing) (seen snapshot, unknown catalog.Fields) {
-	seen, unknown = st.history[product.ID].at(cmp.Or(item.Base, product.Version), product, st.batch.SaleID)
+	seen, unknown = st.history[product.ID].at(cmp.Or(item.Base, product.Version), product, st.batch.offersID())
 	if item.Seen == nil {
 		return seen, unknown
 	}

@@ -21,6 +21,8 @@ type lookup struct {
 	// statusHistory has every change of status of the withdrawn products of an upsert.
 	statusHistory map[int64]revisions
 	limits        fieldLimits
+	// prices is nil unless the rows are to have prior prices.
+	prices map[int64]catalog.PriceHistory
 }
 
 // productOf returns the product that an item names.
@@ -83,6 +85,9 @@ func (st *stager) lookUp(ctx context.Context, items []Item) (err error) {
 		}
 	}
 	if st.bySKU, err = st.store.products.MatchSKUs(ctx, skus); err != nil {
+		return err
+	}
+	if err := st.lookUpPrices(ctx, items); err != nil {
 		return err
 	}
 	return st.lookUpHistory(ctx, items)

@@ -33,6 +33,9 @@ var errStateChanged = errors.New("the batch has left the state in which it was r
 // recheck does nothing if the batch has left b's state, since after an apply
 // every row would look outdated.
 func (s *Store) recheck(ctx context.Context, b Batch) error {
+	if err := s.storeDuePlans(ctx); err != nil {
+		return err
+	}
 	outdated, err := s.outdatedRows(ctx, b)
 	if err != nil {
 		return err
@@ -108,7 +111,7 @@ func (s *Store) rebase(ctx context.Context, tx *gorm.DB, b Batch, seqs []int) er
 		return err
 	}
 	for i := range rows {
-		rows[i].Seq = seqs[i]
+		rows[i].Seq, rows[i].Stated = seqs[i], staged[i].Stated&^staged[i].New.Diff(rows[i].New)
 	}
 	if err := tx.Where("batch_id = ? AND seq IN ?", b.ID, seqs).Delete(&Row{}).Error; err != nil {
 		return err

@@ -68,6 +68,9 @@ func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 	if b.Period().OverAt(s.db.Now()) {
 		return checkPeriod(b.Period(), s.db.Now())
 	}
+	if err := b.checkAhead(s.db.Now()); err != nil {
+		return err
+	}
 	if options.approves != 0 && b.Faulty() > b.LeftOut {
 		return errConflictSinceRequest(b)
 	}

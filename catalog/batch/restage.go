@@ -20,11 +20,15 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 	if !old.State.Pending() {
 		return Batch{}, errNotDraft(id)
 	}
+	return s.restage(ctx, old, actor, Row.asItem)
+}
+
+func (s *Store) restage(ctx context.Context, old Batch, actor string, itemOf func(Row) Item) (draft Batch, err error) {
 	spec := Spec{Actor: actor, Source: old.Source, Note: old.Note, File: old.File, StartsAt: old.StartsAt, EndsAt: old.EndsAt, kind: old.Kind, saleID: old.SaleID}
+	spec.EffectiveAt = old.EffectiveAt
 	if old.Kind == SalePlan && old.StartsAt.Equal(old.CreatedAt) && old.EndsAt != nil {
 		spec.StartsAt = nil // it was to start at once
 	}
-	var draft Batch
 	switch {
 	case old.UndoOf != 0:
 		draft, err = s.StageUndo(ctx, spec, old.UndoOf)
@@ -35,8 +39,8 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 			spec.Mode = Upsert
 		}
 		draft, err = s.Stage(ctx, spec, func(yield func(Item, error) bool) {
-			for row, err := range s.AllRows(ctx, id, RowFilter{}) {
-				if !yield(row.asItem(), err) {
+			for row, err := range s.AllRows(ctx, old.ID, RowFilter{}) {
+				if !yield(itemOf(row), err) {
 					return
 				}
 			}
@@ -45,7 +49,7 @@ func (s *Store) Restage(ctx context.Context, id int64, actor string) (Batch, err
 	if err != nil {
 		return Batch{}, err
 	}
-	return draft, s.discard(ctx, id, Draft, Failed)
+	return draft, s.discard(ctx, old.ID, Draft, Failed)
 }
 
 func (r Row) asItem() Item {
@@ -58,7 +62,7 @@ func (r Row) asItem() Item {
 	}
 	item.askByKey(r)
 	for _, p := range r.Problems {
-		if p.Code != CodeStale && p.Code != codeSaleOverlap { // staging decides these anew
+		if p.Code != CodeStale && p.Code != codeSaleOverlap && p.Code != codePlanClash { // staging decides these anew
 			item.Problem = errors.Join(item.Problem, p)
 		}
 	}

@@ -34,7 +34,7 @@ func (rs revisions) at(version int64, product catalog.Listing, saleID int64) (th
 		case r.Batch.Kind == Edit:
 			regular = regular.With(r.Fields, r.Old)
 			missing--
-		case r.Batch.SaleID == saleID:
+		case r.Batch.offersID() == saleID:
 			offer = r.before()
 			missing--
 		default:
@@ -138,7 +138,7 @@ func (s *Store) RegularAt(ctx context.Context, products map[int64]catalog.Listin
 	for id, product := range products {
 		values[id] = product.Values
 	}
-	later, err := s.findRevisions(ctx, -1, "r.product_id IN ? AND r.outcome = ? AND b.kind = ? AND b.applied_at > ?",
+	later, err := s.findRevisions(ctx, -1, "r.product_id IN ? AND r.outcome = ? AND b.kind = ? AND COALESCE(b.effective_at, b.applied_at) > ?",
 		slices.Collect(maps.Keys(products)), Changed, Edit, at)
 	for _, r := range later {
 		values[r.ProductID] = values[r.ProductID].With(r.Fields, r.Old)

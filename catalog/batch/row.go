@@ -29,6 +29,14 @@ type Row struct {
 	// if that is nil, until it is ended.
 	InSale     bool
 	SaleEndsAt *time.Time
+	// Stated are the fields for sales that the item gave, changed or not, for Reschedule.
+	Stated catalog.Fields
+	// FollowedBy is the first plan that will replace a new value, at FollowedAt.
+	FollowedBy int64
+	FollowedAt *time.Time
+	// PriorPrice and ShortHistory are the catalog.Prior of a sale's price, as it was when staged.
+	PriorPrice   *catalog.Amount
+	ShortHistory bool
 	// IDOffset numbers the creations that need an id.
 	IDOffset int
 	// StrictVersion says that any later change to the product is a conflict.
@@ -37,8 +45,8 @@ type Row struct {
 	// needs it to undo the row.
 	Digest int64
 	// Old and New hold Description and Attributes only if the row changes them.
-	// In a sale's batch they are what customers get during the sale, and
-	// OldOffer and NewOffer the fields that the sale sets: none, if the product
+	// In a batch of a sale or a plan they are what customers get with it, and
+	// OldOffer and NewOffer the fields that it sets: none, if the product
 	// is not in it. A row that matched nothing has only New.SKU, as it was given.
 	Old      catalog.Values `gorm:"embedded;embeddedPrefix:old_"`
 	OldOffer catalog.Fields

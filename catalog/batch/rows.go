@@ -14,6 +14,8 @@ type RowFilter struct {
 	Outcomes   []Outcome
 	Guarded    bool
 	ProductIDs []int64
+	// Followed picks the rows that are FollowedBy a plan.
+	Followed bool
 
 	// guards, if not zero, picks the rows with any of them.
 	guards Guards
@@ -64,6 +66,9 @@ func (f RowFilter) in(tx *gorm.DB, batchID int64) *gorm.DB {
 	if f.Guarded {
 		tx = tx.Where("guards & ? <> 0", int64(^hiddenGuards(tx.Statement.Context)))
 	}
+	if f.Followed {
+		tx = tx.Where("followed_by <> 0")
+	}
 	if f.guards != 0 {
 		tx = tx.Where("guards & ? <> 0", int64(f.guards))
 	}
@@ -105,12 +110,14 @@ func countRows(tx *gorm.DB, batchID int64) (map[string]any, error) {
 		Fields                catalog.Fields
 		Size, Guarded, InSale int
 		Privately             int
+		Followed, Short       int
 	}
 	err := RowFilter{}.in(tx, batchID).Group("outcome, fields").
 		Select("outcome, fields, COUNT(*) AS size, SUM(guards <> 0) AS guarded, SUM(in_sale) AS in_sale, "+
+			"SUM(followed_by <> 0) AS followed, SUM(short_history) AS short, "+
 			"SUM(guards <> 0 AND guards & ? = 0) AS privately", int64(^privateGuards)).Scan(&groups).Error
 	var fields catalog.Fields
-	var guarded, privately, inSale int
+	var guarded, privately, inSale, followed, short int
 	size := map[Outcome]int{}
 	for _, group := range groups {
 		size[group.Outcome] += group.Size
@@ -119,10 +126,13 @@ func countRows(tx *gorm.DB, batchID int64) (map[string]any, error) {
 			guarded += group.Guarded
 			privately += group.Privately
 			inSale += group.InSale
+			followed += group.Followed
+			short += group.Short
 		}
 	}
 	return map[string]any{
 		"fields": fields, "guarded": guarded, "privately_guarded": privately, "in_sale": inSale,
+		"followed": followed, "short_histories": short,
 		"changed": size[Changed], "created": size[Created], "unchanged": size[Unchanged], "repeated": size[Repeated],
 		"unmatched": size[Unmatched], "invalid": size[Invalid], "conflicts": size[Conflict],
 	}, err

@@ -23,6 +23,8 @@ type Spec struct {
 	// Either of StartsAt and EndsAt makes the batch a timed sale. Without the
 	// first it starts at once; without the second it runs until it is ended.
 	StartsAt, EndsAt *time.Time
+	// EffectiveAt makes the batch a planned change: its values become the regular ones then.
+	EffectiveAt *time.Time
 	// Key makes a request safe to repeat: while the actor has a batch staged
 	// under this key, staging returns that batch. Request is what was asked, or a
 	// hash of it. The same key with another Request is refused.
@@ -35,8 +37,8 @@ type Spec struct {
 	// changes another is Invalid, and an undo or a sale's end that does is refused.
 	OnlyFields catalog.Fields
 
-	kind           Kind
-	undoOf, saleID int64
+	kind                   Kind
+	undoOf, saleID, planID int64
 }
 
 // Mode says what to do with an item according to whether its product exists.
@@ -124,6 +126,10 @@ func (spec Spec) header(now time.Time) (Batch, error) {
 	if b.Note, err = catalog.ParseLine(spec.Note, MaxNoteLength); err != nil {
 		problems = append(problems, err.On("note"))
 	}
+	if spec.EffectiveAt != nil {
+		problems = append(problems, spec.planHeader(&b, now))
+		return b, errors.Join(problems...)
+	}
 	if spec.StartsAt == nil && spec.EndsAt == nil {
 		b.Kind = Edit
 		return b, errors.Join(problems...)
@@ -145,19 +151,23 @@ func (spec Spec) header(now time.Time) (Batch, error) {
 	return b, errors.Join(append(problems, checkPeriod(b.Period(), now))...)
 }
 
+const yearsAhead = 10
+
+func errTooFar() *problem.Error {
+	return problem.Invalid("out_of_range", "This is more than ten years from now.")
+}
+
 func checkPeriod(period catalog.Period, now time.Time) error {
-	const yearsAhead = 10
 	horizon := now.AddDate(yearsAhead, 0, 0)
-	tooFar := problem.Invalid("out_of_range", "This is more than ten years from now.")
 	switch {
 	case period.OverAt(now):
 		return problem.Invalid("sale_over", "The sale's end has already passed.").On("ends_at")
 	case period.OverAt(period.StartsAt):
 		return problem.Invalid("sale_backwards", "The sale must end after it starts.").On("ends_at")
 	case period.StartsAt.After(horizon) || period.StartsAt.Before(now.AddDate(-yearsAhead, 0, 0)):
-		return tooFar.On("starts_at")
+		return errTooFar().On("starts_at")
 	case period.EndsAt != nil && period.EndsAt.After(horizon):
-		return tooFar.On("ends_at")
+		return errTooFar().On("ends_at")
 	}
 	return nil
 }

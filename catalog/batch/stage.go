@@ -14,6 +14,9 @@ import (
 // Stage turns items into a draft, which changes nothing until it is applied.
 // A faulty item becomes a row with Problems, not an error.
 func (s *Store) Stage(ctx context.Context, spec Spec, items Items) (Batch, error) {
+	if err := s.storeDuePlans(ctx); err != nil {
+		return Batch{}, err
+	}
 	b, repeated, err := s.begin(ctx, spec)
 	if err != nil || repeated {
 		return b, err
@@ -80,6 +83,9 @@ func (s *Store) begin(ctx context.Context, spec Spec) (b Batch, repeated bool, e
 		switch b.State {
 		case "":
 			if b, err = spec.header(s.db.Now()); err != nil {
+				return Batch{}, false, err
+			}
+			if err = s.checkUpgraded(ctx, b); err != nil {
 				return Batch{}, false, err
 			}
 			if err = s.db.WithContext(ctx).Create(&b).Error; !errors.Is(err, gorm.ErrDuplicatedKey) {

@@ -55,13 +55,14 @@ func (t undoTree) standing(b Batch) Standing {
 	if len(undos) == 0 {
 		return InForce
 	}
-	// An undo has a row for each of the batch's, so the latest speaks for them all.
+	// An undo has a row for each of the batch's, so the latest speaks for them all,
+	// unless it took only some products out of a plan.
 	// Its unchanged rows may have been restored by hand.
 	latest, restored := undos[len(undos)-1], t.restored(b)
 	switch {
 	case restored <= 0:
 		return InForceAgain
-	case restored >= b.Total(), latest.Faulty() == 0 && t.intact(undos):
+	case restored >= b.Total(), latest.Faulty() == 0 && latest.Rows() == b.Total() && t.intact(undos):
 		return Undone
 	default:
 		return PartlyUndone

@@ -32,7 +32,7 @@ type Store struct {
 // NewStore returns the batches kept in db. It calls current for the guard
 // percentage and the publish-now policy each time that it needs them.
 func NewStore(db *database.DB, current func() settings.Settings, log *slog.Logger) *Store {
-	s := &Store{db: db, products: catalog.NewStore(db), settings: current, log: log, onApplied: func(context.Context, int64) {}}
+	s := &Store{db: db, products: catalog.NewStore(db).AsStored(), settings: current, log: log, onApplied: func(context.Context, int64) {}}
 	s.background, s.abandon = context.WithCancel(context.Background())
 	return s
 }

@@ -24,6 +24,12 @@ func (b Batch) describe() (plain, noted i18n.Text, args []string) {
 		total = count(b.Total() + b.Faulty() - b.LeftOut)
 	}
 	switch {
+	case b.Kind == PlannedEdit:
+		return "Plan a change of %s products", "Plan a change of %s products: %s", []string{total}
+	case b.Kind == PlanChange && b.UndoOf == b.PlanID:
+		return "Take %s products out of planned change %s", "Take %s products out of planned change %s: %s", []string{total, number(b.PlanID)}
+	case b.Source == FromPlan:
+		return "Change %s products as planned in batch %s", "Change %s products as planned in batch %s: %s", []string{total, number(b.PlanID)}
 	case b.UndoOf != 0:
 		return "Restore %s products to before batch %s", "Restore %s products to before batch %s: %s", []string{total, number(b.UndoOf)}
 	case b.Kind == SalePlan:

@@ -11,6 +11,9 @@ import (
 // StageUndo stages the batch that restores what an applied one changed, and
 // withdraws what it created. No guard applies. A row of which a field has
 // been changed again becomes a Conflict, which the apply leaves alone.
+//
+// The undo of a planned change cancels it or, once its time has come, restores
+// the values that it replaced.
 func (s *Store) StageUndo(ctx context.Context, spec Spec, id int64) (Batch, error) {
 	done, err := s.Get(ctx, id)
 	if err != nil {
@@ -19,10 +22,21 @@ func (s *Store) StageUndo(ctx context.Context, spec Spec, id int64) (Batch, erro
 	if !done.State.Committed() {
 		return Batch{}, problem.Conflict("batch_not_applied", "Batch %s has not been applied, so there is nothing to undo.", number(id))
 	}
-	spec.undoOf, spec.Mode = id, Update
+	if done, err = s.undoTarget(ctx, done); err != nil {
+		return Batch{}, err
+	}
+	return s.stageUndo(ctx, spec, done, nil)
+}
+
+// stageUndo takes back the rows of the given products or, for nil, all.
+func (s *Store) stageUndo(ctx context.Context, spec Spec, done Batch, productIDs []int64) (Batch, error) {
+	spec.undoOf, spec.Mode, spec.EffectiveAt = done.ID, Update, nil
+	if done.Kind.OfPlan() && done.PlanID != 0 {
+		spec.planID, spec.EffectiveAt = done.PlanID, done.EffectiveAt
+	}
 	spec.kind, spec.saleID, spec.StartsAt, spec.EndsAt = SaleChange, done.SaleID, done.StartsAt, done.EndsAt
 	draft, err := s.Stage(ctx, spec, func(yield func(Item, error) bool) {
-		for row, err := range s.AllRows(ctx, id, RowFilter{Outcomes: Effective()}) {
+		for row, err := range s.AllRows(ctx, done.ID, RowFilter{Outcomes: Effective(), ProductIDs: productIDs}) {
 			if !yield(Item{Line: row.Line, ID: row.ProductID, undo: &row}, err) {
 				return
 			}

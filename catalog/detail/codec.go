@@ -17,7 +17,7 @@ const Format = "v1"
 //	opening
 //	closing
 //	ETag terms                the regular page
-//	start end ETag terms      a line for each sale; Unix microseconds, 0 for no end
+//	start end ETag terms      a line for each sale or planned change; Unix microseconds, 0 for no end
 type codec struct{}
 
 var errMalformed = errors.New("not a stored product")

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"time"
 
@@ -20,11 +21,12 @@ import (
 // plain SQL has damaged its attributes.
 var ErrUnservable = errors.New("the stored product cannot be served")
 
-// Product is what customers get now and during each sale ahead. It holds future
-// prices, so only the Page that At picks may leave the server.
+// Product is what customers get now, during each sale ahead and after each planned
+// change. It holds future prices, so only the Page that At picks may leave the server.
 type Product struct {
 	regular Page
-	sales   []sale
+	// sales has the planned changes too. Of those that cover a time, the first counts.
+	sales []sale
 }
 
 type sale struct {
@@ -69,6 +71,8 @@ type Terms struct {
 // Sale is what a running sale adds to the Terms.
 type Sale struct {
 	RegularPrice string `json:"regular_price"`
+	// PriorPrice is empty unless the shop has a window for it. See catalog.Prior.
+	PriorPrice string `json:"prior_price,omitempty"`
 	// EndsAt is nil for a sale with no set end.
 	EndsAt *time.Time `json:"sale_ends_at"`
 }
@@ -80,7 +84,7 @@ type Closing struct {
 	UpdatedAt  time.Time       `json:"updated_at"`
 }
 
-// Render encodes a product and its sales ahead.
+// Render encodes a product with its sales and planned changes.
 func Render(listing catalog.Listing) (*Product, error) {
 	opening, err1 := members(Opening{listing.ID, listing.SKU, listing.Name, listing.Description})
 	closing, err2 := members(Closing{json.RawMessage(listing.Attributes), listing.Version, listing.UpdatedAt.UTC()})
@@ -88,14 +92,35 @@ func Render(listing catalog.Listing) (*Product, error) {
 
 	regular, err3 := shared.with(listing.Values, nil)
 	product, err := &Product{regular: regular}, errors.Join(err1, err2, err3)
+	add := func(period catalog.Period, values catalog.Values, terms *Sale) {
+		page, pageErr := shared.with(values, terms)
+		product.sales, err = append(product.sales, sale{period, page}), errors.Join(err, pageErr)
+	}
 	for _, offer := range listing.Offers {
-		page, saleErr := shared.with(offer.Over(listing.Values), &Sale{RegularPrice: listing.PriceText(), EndsAt: offer.EndsAt})
-		product.sales, err = append(product.sales, sale{offer.Period, page}), errors.Join(err, saleErr)
+		// A planned change during the sale gives it another page.
+		for _, from := range slices.Backward(listing.Switches()) {
+			if offer.Covers(from) {
+				regular := listing.RegularAt(from)
+				add(catalog.Period{StartsAt: from, EndsAt: offer.EndsAt}, offer.Over(regular), saleOf(offer, regular))
+			}
+		}
+	}
+	for _, plan := range slices.Backward(listing.Plans) {
+		add(plan.Period, listing.RegularAt(plan.StartsAt), nil)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnservable, err)
 	}
 	return product, nil
+}
+
+// saleOf returns what customers are told of an offer, over the given regular values.
+func saleOf(offer catalog.Offer, regular catalog.Values) *Sale {
+	terms := &Sale{RegularPrice: regular.PriceText(), EndsAt: offer.EndsAt}
+	if offer.PriorPrice != nil {
+		terms.PriorPrice = regular.Currency.Format(*offer.PriorPrice)
+	}
+	return terms
 }
 
 // with returns the page for the given terms.
@@ -142,3 +167,18 @@ func (p *Page) Document() (document Document, err error) {
 	err = json.Unmarshal(slices.Concat(p.opening, p.terms, p.closing), &document)
 	return document, err
 }
+
+// Agrees reports whether two pages are the same but for the prior price, which
+// follows a setting and not the product's version.
+func (p *Page) Agrees(other *Page) bool {
+	if p.ETag == other.ETag {
+		return true
+	}
+	withoutPrior := func(page *Page) []byte {
+		return slices.Concat(page.opening, priorPrice.ReplaceAll(page.terms, nil), page.closing)
+	}
+	return bytes.Equal(withoutPrior(p), withoutPrior(other))
+}
+
+// priorPrice cannot match within a text, where quotes are escaped.
+var priorPrice = regexp.MustCompile(`,"prior_price":"[0-9.]+"`)

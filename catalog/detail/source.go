@@ -3,6 +3,7 @@ package detail
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
@@ -20,11 +21,17 @@ type Row = cachesvc.Row[*Product]
 
 // NewSource returns the catalogue in db, for cachesvc.New.
 func NewSource(ctx context.Context, db *database.DB) (Source, error) {
+	return NewSourceWithPriorPrices(ctx, db, nil)
+}
+
+// NewSourceWithPriorPrices is NewSource for a shop whose sales may state a prior
+// price. See [catalog.Store.WithPriorPrices].
+func NewSourceWithPriorPrices(ctx context.Context, db *database.DB, window func() time.Duration) (Source, error) {
 	owner, err := installation(ctx, db)
 	if err != nil {
 		return Source{}, fmt.Errorf("identify this installation: %w", err)
 	}
-	products := catalogue{catalog.NewStore(db).FromPrimary()}
+	products := catalogue{catalog.NewStore(db).FromPrimary().AsStored().WithPriorPrices(window)}
 	return Source{Load: products.load, Index: products, Codec: codec{}, Format: Format, Owner: owner}, nil
 }
 

@@ -38,7 +38,7 @@ const selectProgress = `SELECT COUNT(*) AS total,
 // WrittenBack returns the progress of a batch. Its Total is zero if there is nothing to write.
 func (s *Store) WrittenBack(ctx context.Context, b batch.Batch) (progress Progress, err error) {
 	stored, err := s.state(ctx)
-	if err != nil || !b.State.Committed() || !b.Fields.Has(stored.WrittenBack) {
+	if err != nil || !b.State.Committed() || b.Kind.OfPlan() || !b.Fields.Has(stored.WrittenBack) {
 		return progress, err
 	}
 	position, err := changelog.ParseCursor(stored.Position)

@@ -97,7 +97,7 @@ type snapshot struct {
 
 func snapshotOf(product catalog.Listing, now time.Time) snapshot {
 	inForce, _ := product.At(now)
-	return snapshot{product.ID, product.Version, product.Values, inForce}
+	return snapshot{product.ID, product.Version, product.RegularAt(now), inForce}
 }
 
 func (p param) values(product snapshot) catalog.Values {

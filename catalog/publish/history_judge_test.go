@@ -39,6 +39,8 @@ type statement struct{ visibleBy, withdrawnAt int64 }
 type verdict struct {
 	broken                  []string
 	stated, lagging, onSale int
+	// planned counts the answers from a version whose planned price had taken effect.
+	planned int
 
 	statements map[subject][]statement
 }
@@ -129,13 +131,16 @@ func (v *verdict) check(a answer, edits []publish.Edit) {
 	if _, offer := edits[a.version-1].At(a.ended); offer != nil {
 		v.onSale++
 	}
+	if edit := edits[a.version-1]; edit.RegularAt(a.ended).Price != edit.Price {
+		v.planned++
+	}
 	if want := pricesAround(edits[a.version-1], a.ended); !slices.Contains(want, a.price) {
 		v.broken = append(v.broken, fmt.Sprintf("product %d: version %d was served at %q, not %q", a.id, a.version, a.price, want))
 	}
 }
 
 // pricesAround is what a version may serve at t: one price, or two just at the
-// start or end of a sale, since instances read the clock a little differently.
+// time of a sale or a plan, since instances read the clock a little differently.
 func pricesAround(edit publish.Edit, t time.Time) (prices []string) {
 	const skew = 50 * time.Millisecond
 	for _, at := range []time.Time{t, t.Add(skew)} {

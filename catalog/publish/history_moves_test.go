@@ -25,6 +25,8 @@ func (h *history) write(in *instance, rows int) {
 		{"withdraw", 2, h.withdraw},
 		{"sale", 3, h.planSale},
 		{"end sale", 1, h.endSale},
+		{"plan", 3, h.planChange},
+		{"cancel plan", 1, h.cancelPlan},
 		{"publish now", 3, h.publishLater},
 		{"settings", 1, h.changeSettings},
 		{"delete", 3, h.deleteEntries},
@@ -141,6 +143,33 @@ func (h *history) endSale(in *instance) error {
 		return h.endSale(in)
 	}
 	draft, err := sales.StageEnd(h.t.Context(), historian, open[0].ID)
+	if err != nil {
+		return err
+	}
+	return h.note(in.batches.ApplyOrDiscard(h.t.Context(), draft.ID, h.options()))
+}
+
+func (h *history) planChange(in *instance) error {
+	spec := historian
+	spec.EffectiveAt = new(in.db.Now().Add(h.dice.millis(400, 2500)))
+	return h.submit(in, spec, 20, h.newPrice)
+}
+
+// cancelPlan races the first plan's time. Like endSale, it makes one if there is none.
+func (h *history) cancelPlan(in *instance) error {
+	plans, err := in.batches.Plans(h.t.Context(), 1)
+	if err != nil {
+		return err
+	}
+	if len(plans) == 0 {
+		distant := historian
+		distant.EffectiveAt = new(in.db.Now().Add(time.Hour))
+		if err := h.submit(in, distant, 20, h.newPrice); err != nil {
+			return err
+		}
+		return h.cancelPlan(in)
+	}
+	draft, err := in.batches.StageCancel(h.t.Context(), historian, plans[0].ID)
 	if err != nil {
 		return err
 	}

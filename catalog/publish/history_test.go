@@ -27,10 +27,13 @@ var (
 func TestHistory(t *testing.T) {
 	t.Parallel()
 	h := startHistory(t, *historySeed, min(max(*historyRows/50, 120), 4000))
+	for range 3 { // so that even a short history has plans that take effect; any may come too late
+		_ = h.planChange(h.instances[0])
+	}
 	h.play(*historyRows)
 	v := h.judge()
-	t.Logf("seed %d: %d edited rows in %d batches, %d stated times, %d answers, of which %d were older than stored, %d from copies that last and %d during a sale; moves: %v",
-		*historySeed, h.rows, len(h.batchIDs), v.stated, len(h.answers), v.lagging, h.copies.lasting, v.onSale, h.played)
+	t.Logf("seed %d: %d edited rows in %d batches, %d stated times, %d answers, of which %d were older than stored, %d from copies that last, %d during a sale and %d at a planned price; moves: %v",
+		*historySeed, h.rows, len(h.batchIDs), v.stated, len(h.answers), v.lagging, h.copies.lasting, v.onSale, v.planned, h.played)
 
 	for _, broken := range v.broken[:min(len(v.broken), 10)] {
 		t.Error(broken)
@@ -40,8 +43,8 @@ func TestHistory(t *testing.T) {
 			t.Errorf("reported late: %v", late)
 		}
 	}
-	if v.lagging == 0 || v.onSale == 0 || h.copies.lasting == 0 {
-		t.Error("the history has no lagging answer, no sale or no copy that lasts, so it proves too little")
+	if v.lagging == 0 || v.onSale == 0 || v.planned == 0 || h.copies.lasting == 0 {
+		t.Error("the history has no lagging answer, no sale, no planned price or no copy that lasts, so it proves too little")
 	}
 }
 
@@ -103,6 +106,9 @@ func startHistory(t *testing.T, seed uint64, products int) *history {
 		}}
 		// All three keep the promises at once, as if the job lease had failed.
 		h.instances = append(h.instances, r.run(t))
+	}
+	for _, in := range h.instances {
+		in.background(in.batches.RunPlans)
 	}
 	h.startMisled()
 	return h

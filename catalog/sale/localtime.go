@@ -22,6 +22,15 @@ func ParsePeriod(start, end string, zone *time.Location) (startsAt, endsAt *time
 	return startsAt, endsAt, err
 }
 
+// ParseEffectiveAt is ParsePeriod for the time of a planned change.
+func ParseEffectiveAt(text string, zone *time.Location) (*time.Time, error) {
+	at, fault := ParseTime(text, zone)
+	if fault != nil {
+		return nil, fault.On("effective_at")
+	}
+	return at, nil
+}
+
 // ParseTime reads a time such as "2027-01-01 00:00" on the clocks of zone, or an
 // RFC 3339 time with its own offset. It returns nil for an empty text.
 //

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
@@ -39,8 +40,9 @@ type Import struct {
 	Choices sheet.Choices
 	Actor   string
 	Note    string
-	// StartsAt and EndsAt plan a sale. They are read in the shop's zone.
+	// StartsAt and EndsAt plan a sale, and EffectiveAt a lasting change. They are read in the shop's zone.
 	StartsAt, EndsAt string
+	EffectiveAt      string
 	Options          batch.Options
 	// DryRun only shows the preview. Draft also keeps it, for the console.
 	DryRun, Draft bool
@@ -94,9 +96,10 @@ func (i Import) batchSpec(shop settings.Settings) (batch.Spec, error) {
 	if i.Note == "" && i.Path != Stream {
 		spec.Note = sheet.NoteFor(filepath.Base(i.Path))
 	}
-	var err error
-	spec.StartsAt, spec.EndsAt, err = sale.ParsePeriod(i.StartsAt, i.EndsAt, shop.Location())
-	return spec, err
+	var badPeriod, badTime error
+	spec.StartsAt, spec.EndsAt, badPeriod = sale.ParsePeriod(i.StartsAt, i.EndsAt, shop.Location())
+	spec.EffectiveAt, badTime = sale.ParseEffectiveAt(i.EffectiveAt, shop.Location())
+	return spec, errors.Join(badPeriod, badTime)
 }
 
 func (r importRun) importBatch(ctx context.Context, content io.Reader) error {
@@ -124,6 +127,10 @@ func (r importRun) importBatch(ctx context.Context, content io.Reader) error {
 	}
 	if applied.State == batch.AwaitingApproval {
 		printWaiting(r.Out, applied.ID)
+		return nil
+	}
+	if applied.Kind == batch.PlannedEdit {
+		fmt.Fprintf(r.Out, "Planned as batch %d, for %s. Until then it can be cancelled on its page in the console.\n", applied.ID, applied.EffectiveAt.Format(time.RFC3339))
 		return nil
 	}
 	fmt.Fprintf(r.Out, "Applied as batch %d. Its page in the console says when customers will see it.\n", applied.ID)

@@ -79,6 +79,12 @@ func (r importRun) printPreview(ctx context.Context, draft batch.Batch) error {
 	printCounts(r.Out, draft.Counts)
 	printOutdated(r.Out, draft.File.OutdatedRows)
 	printErased(r.Out, draft.File.ErasedKeys)
+	if draft.Followed > 0 {
+		fmt.Fprintf(r.Out, "Rows whose new values a planned change will replace later: %d.\n", draft.Followed)
+	}
+	if draft.ShortHistories > 0 {
+		fmt.Fprintf(r.Out, "Rows whose history is shorter than the window of the prior price: %d.\n", draft.ShortHistories)
+	}
 	return nil
 }
 

@@ -27,6 +27,8 @@ type importCommand struct {
 	PublishNow *bool  `negatable:"" help:"Refresh cached products instead of waiting for them to expire."`
 	Problems   string `placeholder:"FILE" help:"Write the problem rows to this CSV or XLSX file."`
 
+	EffectiveAt string `placeholder:"TIME" help:"Make the file's values the regular ones from this time, such as \"2027-01-01 00:00\" in the shop's zone."`
+
 	Reading readingFlags `embed:"" group:"Reading the file"`
 	Columns columnFlags  `embed:"" group:"Columns, each by its header, its letter, or none"`
 	app.DatabaseFlags
@@ -68,7 +70,7 @@ func (c *importCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	defer db.Close()
 	return sheetcli.Import{
-		Path: c.File, Choices: choices, Actor: commandLine, Note: c.Note, StartsAt: c.StartsAt, EndsAt: c.EndsAt,
+		Path: c.File, Choices: choices, Actor: commandLine, Note: c.Note, StartsAt: c.StartsAt, EndsAt: c.EndsAt, EffectiveAt: c.EffectiveAt,
 		Options: batch.Options{Confirm: c.Confirm, SkipErrors: c.SkipErrors, PublishNow: c.PublishNow},
 		DryRun:  c.DryRun, Draft: c.Draft, Yes: c.Yes, ProblemsPath: c.Problems,
 	}.Run(ctx, db, terminal(), log)

@@ -31,6 +31,8 @@ func (s Settings) Form() Form {
 		FieldStrictGuards:  strconv.FormatBool(s.StrictGuards),
 		FieldApproval:      string(s.Approval),
 		FieldTimeZone:      s.TimeZone,
+
+		FieldPriorPriceDays: strconv.Itoa(s.PriorPriceDays),
 	}
 }
 
@@ -78,6 +80,9 @@ func (f Form) Parse(cache Cache) (Settings, error) {
 	}
 	if text(FieldStaleIfError) != "" {
 		s.StaleIfError = duration(FieldStaleIfError)
+	}
+	if text(FieldPriorPriceDays) != "" {
+		s.PriorPriceDays = number(FieldPriorPriceDays)
 	}
 	if len(errs) > 0 {
 		return s, withOtherFields(errors.Join(errs...), s.Validate(cache))

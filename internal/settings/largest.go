@@ -27,6 +27,8 @@ type lifetimeRecord struct {
 	Format      string        `gorm:"primaryKey"`
 	UsedUntil   time.Time
 	NeededUntil time.Time
+	// MarkedUntil is for FirstReleaseRunning.
+	MarkedUntil *time.Time
 }
 
 // Lifetimes returns the lifetimes that the cache may use at this moment.
@@ -63,9 +65,10 @@ func (s *Store) record(tx *gorm.DB, l Lifetimes) error {
 }
 
 func upsertRecord(tx *gorm.DB, r lifetimeRecord) error {
+	r.MarkedUntil = &r.UsedUntil
 	return tx.Clauses(clause.OnConflict{
 		Columns:   []clause.Column{{Name: "longest_ttl"}, {Name: "local_lag"}, {Name: "format"}},
-		DoUpdates: clause.AssignmentColumns([]string{"used_until", "needed_until"}),
+		DoUpdates: renewal(),
 	}).Create(&r).Error
 }
 

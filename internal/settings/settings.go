@@ -26,6 +26,8 @@ type Settings struct {
 	StrictGuards bool `json:"strict_guards"`
 	// Approval says which batches wait for a second person.
 	Approval Approval `json:"approval"`
+	// PriorPriceDays is the window of a sale's prior price. Zero turns that off.
+	PriorPriceDays int `json:"prior_price_days"`
 	// TimeZone is the shop's zone, by its IANA name.
 	TimeZone string `json:"time_zone"`
 
@@ -73,6 +75,17 @@ func Defaults() Settings {
 
 // Location returns the shop's zone, as of when the settings were read.
 func (s Settings) Location() *time.Location { return s.location }
+
+// PriorPriceWindow is PriorPriceDays, each of 24 hours.
+func (s Settings) PriorPriceWindow() time.Duration {
+	return time.Duration(s.PriorPriceDays) * 24 * time.Hour
+}
+
+// FieldPriorPriceDays is the name of Settings.PriorPriceDays, and MaxPriorPriceDays its largest value.
+const (
+	FieldPriorPriceDays = "prior-price-days"
+	MaxPriorPriceDays   = 365
+)
 
 // The settings' names, in flags, forms and error messages alike.
 const (
@@ -125,6 +138,7 @@ func (s Settings) resolve() (Settings, error) {
 		s.PublishPolicy.validate(),
 		s.Approval.validate(),
 		checkRange(FieldGuardPercent, s.GuardPercent, 1, MaxGuardPercent),
+		checkRange(FieldPriorPriceDays, s.PriorPriceDays, 0, MaxPriorPriceDays),
 		zoneErr,
 	)
 }

@@ -177,5 +177,5 @@ func Agree(entry cachesvc.Entry[*detail.Product], row detail.Row, at time.Time) 
 	if entry.Version != row.Version || entry.Found != (row.Value != nil) {
 		return false
 	}
-	return !entry.Found || entry.Value.At(at).ETag == row.Value.At(at).ETag
+	return !entry.Found || entry.Value.At(at).Agrees(row.Value.At(at))
 }

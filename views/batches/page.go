@@ -24,6 +24,9 @@ type Page struct {
 	WrittenBack link.Progress
 	// NeedsApproval says that the draft, or else the batch's undo, would wait for a second person.
 	NeedsApproval bool
+	// Plan is the one that the batch made, changed or stored, if any.
+	Plan     batch.Plan
+	Interims []batch.Interim
 }
 
 // Tab is one view of a batch. All but the first of an applied batch list rows.
@@ -38,6 +41,7 @@ const (
 	tabVisibility = "visibility"
 	tabChanges    = "changes"
 	tabGuarded    = "guarded"
+	tabFollowed   = "followed"
 	tabProblems   = "problems"
 	tabUnchanged  = "unchanged"
 )
@@ -59,6 +63,7 @@ func (p Page) tabs() []Tab {
 		{tabGuarded, "To confirm", batch.RowFilter{Guarded: true}, p.Guarded},
 		{tabProblems, "Problems", batch.RowFilter{Outcomes: batch.Faulty()}, p.Faulty()},
 		{tabUnchanged, "Unchanged", batch.RowFilter{Outcomes: []batch.Outcome{batch.Unchanged, batch.Repeated}}, p.Unchanged + p.Repeated},
+		{tabFollowed, "Planned change follows", batch.RowFilter{Outcomes: batch.Effective(), Followed: true}, p.Followed},
 	}
 	if p.State.Committed() || p.sentForApproval() {
 		tabs[1].label, tabs[2].label = "Confirmed despite a warning", "Left out"
@@ -67,7 +72,8 @@ func (p Page) tabs() []Tab {
 		tabs[2].label = "Edited since"
 	}
 	tabs = slices.DeleteFunc(tabs, func(tab Tab) bool { return tab.Count == 0 })
-	if p.State.Committed() && p.Total() > 0 {
+	// Customers wait neither for the batch that stores a plan, nor for a plan that was cancelled.
+	if p.State.Committed() && p.Total() > 0 && p.Source != batch.FromPlan && (p.Kind != batch.PlannedEdit || p.Plan.Products > 0) {
 		tabs = slices.Insert(tabs, 0, Tab{name: tabVisibility, label: "Visibility"})
 	}
 	return tabs
@@ -83,6 +89,9 @@ func (p Page) Tab() Tab {
 	if asked == "" && p.State.Committed() && p.onlyPrivate() {
 		asked = tabChanges // customers have nothing to wait for
 	}
+	if asked == "" && p.Kind == batch.PlannedEdit && p.State == batch.Visible {
+		asked = tabChanges // it is ready, so what will change matters more
+	}
 	for _, name := range []string{asked, tabVisibility, tabProblems, tabGuarded, tabChanges, tabUnchanged} {
 		if i := slices.IndexFunc(tabs, func(tab Tab) bool { return tab.name == name }); i >= 0 {
 			return tabs[i]
@@ -93,15 +102,20 @@ func (p Page) Tab() Tab {
 
 func (p Page) tabURL(name string) string { return p.With("tab", name, "page", "") }
 
-// tooLate reports whether a sale starts before expiry is sure to have spread it.
+// tooLate reports whether a sale or a plan starts before expiry is sure to have spread it.
 func (p Page) tooLate(ctx context.Context) bool {
-	return p.StartsAt != nil && p.StartsAt.Before(ui.ViewerOf(ctx).Now.Add(p.Terms.Wait))
+	return p.Kind != batch.Edit && p.Period().StartsAt.Before(ui.ViewerOf(ctx).Now.Add(p.Terms.Wait))
 }
 
 // startsTooSoon reports whether some customers would get a sale's prices late,
 // unless the draft is published now.
 func (p Page) startsTooSoon(ctx context.Context) bool {
-	return p.tooLate(ctx) && (p.Kind == batch.SalePlan || p.StartsAt.After(ui.ViewerOf(ctx).Now))
+	return p.tooLate(ctx) && (p.Kind == batch.SalePlan || p.Period().StartsAt.After(ui.ViewerOf(ctx).Now))
+}
+
+// offersPublishNow is false where it would bring nothing forward.
+func (p Page) offersPublishNow(ctx context.Context) bool {
+	return !p.onlyPrivate() && (p.Kind != batch.PlannedEdit || p.tooLate(ctx))
 }
 
 // publishesNow is whether to preselect publish now. Whoever undoes a mistake or

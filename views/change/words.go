@@ -22,6 +22,7 @@ var sources = map[batch.Source]i18n.Text{
 	batch.FromFile: "File",
 	batch.FromAPI:  "API",
 	batch.FromLink: "Link",
+	batch.FromPlan: "As planned",
 }
 
 // Label names a field, or lists several.

@@ -36,6 +36,7 @@ type Board struct {
 	Moving, Visible []batch.Batch
 	Reach           map[int64]publish.Progress
 	Sales           []sale.Sale
+	Plans           []batch.Plan
 	Incidents       []incident.Incident
 }
 
@@ -72,6 +73,8 @@ type event struct {
 	at              time.Time
 	what, name, url string
 	products        int
+	// plan is zero for a sale.
+	plan batch.Plan
 }
 
 // agenda returns the events of the coming week, in order.
@@ -89,6 +92,9 @@ func (b Board) agenda(ctx context.Context) (events []event) {
 			e.at, e.what = *s.EndsAt, ui.T(ctx, "Sale ends")
 			add(e)
 		}
+	}
+	for _, p := range b.Plans {
+		add(event{at: p.EffectiveAt, what: ui.T(ctx, "Planned change"), name: change.PlanName(ctx, p.ID, p.Name), url: change.BatchURL(p.ID), products: p.Products, plan: p})
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
 	return events

@@ -42,10 +42,10 @@ type Panel struct {
 // Pages is how many pages of rows there are.
 func (p Panel) Pages() int { return (p.Total + RowsPerPage - 1) / RowsPerPage }
 
-// SaleStart is when the batch's sale starts, if that was still to come when the
+// SaleStart is when the batch's sale or planned change starts, if that was still to come when the
 // batch was applied.
 func (p Panel) SaleStart() time.Time {
-	if start := p.Batch.Period().StartsAt; p.Batch.Kind != batch.SaleEnd && start.After(p.AppliedAt) {
+	if start := p.Batch.Period().StartsAt; p.Batch.Kind != batch.SaleEnd && p.Batch.Kind != batch.PlanChange && start.After(p.AppliedAt) {
 		return start
 	}
 	return time.Time{}
@@ -131,7 +131,11 @@ func (p Panel) plot(ctx context.Context) ui.Plot {
 		plot.Marks = append(plot.Marks, ui.Mark{At: p.PublishedAt, Label: ui.T(ctx, "Publish now"), Tone: ui.Info})
 	}
 	if start := p.SaleStart(); !start.IsZero() {
-		plot.Marks = append(plot.Marks, ui.Mark{At: start, Label: ui.T(ctx, "Sale starts"), Tone: ui.Warn})
+		label := ui.T(ctx, "Sale starts")
+		if p.Batch.Kind.OfPlan() {
+			label = ui.T(ctx, "Planned change")
+		}
+		plot.Marks = append(plot.Marks, ui.Mark{At: start, Label: label, Tone: ui.Warn})
 	}
 
 	past := ui.Series{Label: ui.T(ctx, "Visible"), Tone: ui.Accent, Shape: ui.Steps, Fill: true}

@@ -51,6 +51,11 @@ type batchJSON struct {
 	Errors     []rowFault     `json:"errors,omitempty"`
 	Warnings   []rowFault     `json:"warnings,omitempty"`
 
+	PlanID         int64    `json:"plan_id,omitempty"`
+	EffectiveAt    *instant `json:"effective_at,omitempty"`
+	Followed       int      `json:"followed,omitempty"`
+	ShortHistories int      `json:"short_histories,omitempty"`
+
 	UnreadColumns []string `json:"unread_columns,omitempty"`
 	UnreadSheets  []string `json:"unread_sheets,omitempty"`
 	OutdatedRows  int      `json:"outdated_rows,omitempty"`
@@ -77,6 +82,7 @@ func summaryJSON(of batch.Batch, progress publish.Progress) batchJSON {
 		PublishNow: of.PublishNow, Counts: countsJSON(of.Counts), UndoOf: of.UndoOf, UndoneBy: of.UndoneBy, SaleID: of.SaleID,
 		AppliedBy: of.AppliedBy, Standing: of.Standing, Approval: approvalOf(of),
 		StartsAt: (*instant)(of.StartsAt), EndsAt: (*instant)(of.EndsAt), AppliedAt: (*instant)(of.AppliedAt),
+		PlanID: of.PlanID, EffectiveAt: (*instant)(of.EffectiveAt), Followed: of.Followed, ShortHistories: of.ShortHistories,
 	}
 	if of.File != nil {
 		answer.UnreadColumns, answer.UnreadSheets, answer.OutdatedRows = of.File.UnreadColumns, of.File.UnreadSheets, of.File.OutdatedRows
@@ -191,12 +197,19 @@ type rowJSON struct {
 	Old     map[string]json.RawMessage `json:"old,omitempty"`
 	New     map[string]json.RawMessage `json:"new,omitempty"`
 	Errors  []web.Fault                `json:"errors,omitempty"`
+
+	FollowedBy   int64    `json:"followed_by,omitempty"`
+	FollowedAt   *instant `json:"followed_at,omitempty"`
+	PriorPrice   string   `json:"prior_price,omitempty"`
+	ShortHistory bool     `json:"short_history,omitempty"`
 }
 
 func rowsJSON(ctx context.Context, rows []batch.Row) []rowJSON {
 	answer := make([]rowJSON, len(rows))
 	for i, row := range rows {
 		answer[i] = rowJSON{Line: row.Line, ID: row.ProductID, SKU: row.New.SKU, Outcome: row.Outcome, New: fieldsJSON(ctx, row.New, row.Fields)}
+		answer[i].FollowedBy, answer[i].FollowedAt = row.FollowedBy, (*instant)(row.FollowedAt)
+		answer[i].PriorPrice, answer[i].ShortHistory = amountText(row.PriorPrice, row.New.Currency), row.ShortHistory
 		if row.Old.SKU != "" {
 			answer[i].Old = fieldsJSON(ctx, row.Old, row.Fields)
 		}

@@ -29,12 +29,14 @@ type batchOptions struct {
 	EndsAt     string `json:"ends_at"`
 	Upsert     bool   `json:"upsert"`
 	Currency   string `json:"currency"`
+
+	EffectiveAt string `json:"effective_at"`
 }
 
 // readQuery sets the options that the query gives. It refuses any parameter
 // that is neither an option nor one of the route's own.
 func (o *batchOptions) readQuery(c echo.Context, own ...string) error {
-	texts := map[string]*string{"note": &o.Note, "starts_at": &o.StartsAt, "ends_at": &o.EndsAt, "currency": &o.Currency}
+	texts := map[string]*string{"note": &o.Note, "starts_at": &o.StartsAt, "ends_at": &o.EndsAt, "currency": &o.Currency, "effective_at": &o.EffectiveAt}
 	switches := map[string]*bool{"dry_run": &o.DryRun, "confirm": &o.Confirm, "skip_errors": &o.SkipErrors, "upsert": &o.Upsert}
 	query := c.QueryParams()
 	if query.Has("publish_now") {
@@ -71,9 +73,10 @@ func (b Batches) spec(c echo.Context, options batchOptions, body []byte) (batch.
 		sum := sha256.Sum256(body)
 		spec.Key, spec.Request = key, c.Request().URL.Path+"?"+c.QueryParams().Encode()+string(sum[:])
 	}
-	var err error
-	spec.StartsAt, spec.EndsAt, err = sale.ParsePeriod(options.StartsAt, options.EndsAt, b.Settings().Location())
-	return spec, err
+	var badPeriod, badTime error
+	spec.StartsAt, spec.EndsAt, badPeriod = sale.ParsePeriod(options.StartsAt, options.EndsAt, b.Settings().Location())
+	spec.EffectiveAt, badTime = sale.ParseEffectiveAt(options.EffectiveAt, b.Settings().Location())
+	return spec, errors.Join(badPeriod, badTime)
 }
 
 func (o batchOptions) apply(c echo.Context) batch.Options {

@@ -85,6 +85,9 @@ func (b Batches) followUp(stage func(context.Context, batch.Spec, int64) (batch.
 		if options.StartsAt != "" || options.EndsAt != "" {
 			return problem.Invalid("not_timed", "This happens at once, so it takes no starts_at or ends_at.").On("starts_at")
 		}
+		if options.EffectiveAt != "" {
+			return problem.Invalid("not_timed", "This happens at once, so it takes no effective_at.").On(batch.FieldEffectiveAt)
+		}
 		spec, err := b.spec(c, options, body)
 		if err != nil {
 			return err

@@ -25,6 +25,7 @@ type priceJSON struct {
 	SKU          string           `json:"sku"`
 	Price        string           `json:"price"`
 	RegularPrice string           `json:"regular_price"`
+	PriorPrice   string           `json:"prior_price,omitempty"`
 	Currency     catalog.Currency `json:"currency"`
 	Version      int64            `json:"version"`
 	SaleEndsAt   *instant         `json:"sale_ends_at,omitempty"`
@@ -107,13 +108,22 @@ func quote[K comparable](asked []K, found map[K]catalog.Listing, now time.Time) 
 		priced[listing.ID] = true
 		values, offer := listing.At(now)
 		price := priceJSON{
-			ID: listing.ID, SKU: listing.SKU, Price: values.PriceText(), RegularPrice: listing.PriceText(),
+			ID: listing.ID, SKU: listing.SKU, Price: values.PriceText(), RegularPrice: listing.RegularAt(now).PriceText(),
 			Currency: listing.Currency, Version: listing.Version,
 		}
 		if offer != nil {
 			price.SaleEndsAt = (*instant)(offer.EndsAt)
+			price.PriorPrice = amountText(offer.PriorPrice, listing.Currency)
 		}
 		answer.Items = append(answer.Items, price)
 	}
 	return answer
+}
+
+// amountText is empty for nil.
+func amountText(amount *catalog.Amount, currency catalog.Currency) string {
+	if amount == nil {
+		return ""
+	}
+	return currency.Format(*amount)
 }

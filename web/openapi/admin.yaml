@@ -131,7 +131,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: createBatch
-      summary: Change or create products, or plan a timed sale
+      summary: Change or create products, or plan a timed sale or a lasting change
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         required: true
@@ -176,6 +176,7 @@ paths:
     post:
       operationId: undoBatch
       summary: Restore what a batch changed, except products edited since
+      description: A planned change is cancelled or, once its time has come, the values that it replaced are restored.
       parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody: {$ref: "#/components/requestBodies/Options"}
       responses: *batchResponses
@@ -215,6 +216,45 @@ paths:
       parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody: {$ref: "#/components/requestBodies/Options"}
       responses: *batchResponses
+  /admin/v1/plans:
+    get:
+      operationId: listPlans
+      summary: Planned changes, newest first
+      parameters:
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+        - {name: only, in: query, description: Those that are still to come., schema: {type: string, enum: [open]}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Plan"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/plans/{id}:
+    get:
+      operationId: getPlan
+      summary: One planned change; its values are the rows of the batch with the same id
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200":
+          description: The planned change.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Plan"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/plans/{id}/cancel:
+    post:
+      operationId: cancelPlan
+      summary: Cancel a planned change; once its time has come, the answer is 409 time_passed
+      parameters: [{$ref: "#/components/parameters/ID"}, {$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody: {$ref: "#/components/requestBodies/Options"}
+      responses: *batchResponses
   /admin/v1/imports:
     post:
       operationId: importFile
@@ -238,6 +278,7 @@ paths:
         - {name: publish_now, in: query, schema: {type: boolean}}
         - {name: starts_at, in: query, schema: {$ref: "#/components/schemas/SaleTime"}}
         - {name: ends_at, in: query, schema: {$ref: "#/components/schemas/SaleTime"}}
+        - {name: effective_at, in: query, schema: {$ref: "#/components/schemas/SaleTime"}}
       requestBody:
         required: true
         content:
@@ -405,6 +446,9 @@ components:
         currency: {type: string, description: For new products that name none.}
         starts_at: {$ref: "#/components/schemas/SaleTime"}
         ends_at: {$ref: "#/components/schemas/SaleTime"}
+        effective_at:
+          description: The time from which the values are the regular ones. It is for price, campaign_tag, weight and flash_sale.
+          allOf: [{$ref: "#/components/schemas/SaleTime"}]
     BatchState: {type: string, enum: [staging, draft, awaiting_approval, applying, applied, visible, failed, rejected, discarded]}
     Batch:
       type: object
@@ -415,7 +459,7 @@ components:
         total: {type: integer, description: Products changed or created.}
         visible: {type: integer}
         visible_by: {type: string, format: date-time, nullable: true, description: Null until the batch is applied.}
-        kind: {type: string, enum: [edit, sale, sale_change, sale_end]}
+        kind: {type: string, enum: [edit, sale, sale_change, sale_end, plan, plan_change]}
         actor: {type: string, description: The author.}
         applied_by: {type: string, description: "Who applied the batch, if not its author."}
         approval:
@@ -441,6 +485,10 @@ components:
         sale_id: {$ref: "#/components/schemas/ID"}
         starts_at: {$ref: "#/components/schemas/Time"}
         ends_at: {$ref: "#/components/schemas/Time"}
+        plan_id: {type: integer, format: int64, description: "The planned change that the batch makes, alters or, as an edit, stores."}
+        effective_at: {$ref: "#/components/schemas/Time"}
+        followed: {type: integer, description: The rows whose new values a planned change will replace.}
+        short_histories: {type: integer, description: "A sale's rows whose history is shorter than the window of the prior price."}
         applied_at: {$ref: "#/components/schemas/Time"}
         failure: {$ref: "#/components/schemas/Fault"}
         errors: {$ref: "#/components/schemas/Faults"}
@@ -469,6 +517,22 @@ components:
         old: {$ref: "#/components/schemas/Values"}
         new: {$ref: "#/components/schemas/Values"}
         errors: {$ref: "#/components/schemas/Faults"}
+        followed_by: {type: integer, format: int64, description: "The first planned change that will replace a new value, at followed_at."}
+        followed_at: {$ref: "#/components/schemas/Time"}
+        prior_price: {$ref: "#/components/schemas/Money"}
+        short_history: {type: boolean}
+    Plan:
+      type: object
+      required: [id, name, actor, phase, effective_at, products, edited]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        name: {type: string}
+        actor: {type: string}
+        phase: {type: string, enum: [upcoming, effective, cancelled]}
+        effective_at: {$ref: "#/components/schemas/Time"}
+        products: {type: integer}
+        edited: {type: integer, description: The products of which a planned field has been changed since.}
+        stored_by: {type: integer, format: int64, description: The batch that stored the values once their time had come.}
     Sale:
       type: object
       required: [id, name, actor, phase, products, starts_at, ends_at]
@@ -507,6 +571,7 @@ components:
               sku: {type: string}
               price: {$ref: "#/components/schemas/Money"}
               regular_price: {$ref: "#/components/schemas/Money"}
+              prior_price: {$ref: "#/components/schemas/Money"}
               currency: {type: string}
               version: {type: integer, format: int64}
               sale_ends_at: {$ref: "#/components/schemas/Time"}

@@ -109,6 +109,9 @@ components:
         price: {$ref: "#/components/schemas/Money"}
         currency: {type: string, example: CNY}
         regular_price: {$ref: "#/components/schemas/Money"}
+        prior_price:
+          description: The lowest price of the days before the sale. Present only during one, and if the shop has switched it on.
+          allOf: [{$ref: "#/components/schemas/Money"}]
         sale_ends_at:
           type: string
           format: date-time

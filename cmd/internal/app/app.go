@@ -110,6 +110,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 	alerts.tracer = startTracer(life, redis, alerts, watcher)
 	// After the publisher, so that an apply in progress at Stop can still use it.
 	startCatalogJobs(life, config.RetentionFlags, db, catalog)
+	life.onOneInstance(leases, "planned_changes", catalog.batches.RunPlans)
 	link, err := startLink(ctx, life, config, linkDeps{db: db, leases: leases, registry: monitor.metrics.Registry, catalog: catalog, alerts: alerts})
 	if err != nil {
 		return nil, err

@@ -70,7 +70,7 @@ func startCache(
 	if config.DBReads >= config.DBConns {
 		return productCache{}, fmt.Errorf("--db-reads must be less than --db-conns (%d), to leave connections for edits", config.DBConns)
 	}
-	source, err := detail.NewSource(ctx, db)
+	source, err := detail.NewSourceWithPriorPrices(ctx, db, priorPriceWindow(settings))
 	if err != nil {
 		return productCache{}, err
 	}

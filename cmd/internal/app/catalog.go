@@ -30,7 +30,11 @@ type catalogStores struct {
 func openCatalog(ctx context.Context, life *lifecycle, config Config, db *database.DB, settings *settings.Store) (catalogStores, error) {
 	products, fields := catalog.NewStore(db), declared.NewStore(db, life.log)
 	if config.Demo {
-		if err := seedDemo(ctx, products, fields); err != nil && !problem.HasCode(err, catalog.CodeNotEmpty) {
+		err := seedDemo(ctx, products, fields)
+		if err == nil {
+			err = planDemoChange(ctx, db, settings.Current(), life.log)
+		}
+		if err != nil && !problem.HasCode(err, catalog.CodeNotEmpty) {
 			return catalogStores{}, err
 		}
 	}

@@ -28,6 +28,8 @@ type SettingsFlags struct {
 	Approval      string         `default:"off" help:"Which batches wait until a second person approves them: off, guarded (those that trip a guard) or all."`
 	TimeZone      string         `default:"UTC" help:"The shop's time zone, such as Asia/Shanghai."`
 
+	PriorPriceDays int `placeholder:"N" help:"During a sale, also state the lowest price of so many days before it began. 0 switches that off."`
+
 	DriftSample int `default:"50" group:"Watcher" help:"How many entries a second are checked against the database, in one query. 0 switches the drift audit off."`
 }
 
@@ -53,6 +55,7 @@ func (f SettingsFlags) defaults(demo bool) (settings.Settings, error) {
 	s.PublishPace, s.PublishPolicy = f.PublishPace, settings.PublishPolicy(f.PublishPolicy)
 	s.GuardPercent, s.StrictGuards, s.TimeZone = f.GuardPercent, f.StrictGuards, f.TimeZone
 	s.Approval = settings.Approval(f.Approval)
+	s.PriorPriceDays = f.PriorPriceDays
 
 	var refusals []error
 	for _, refusal := range problem.All(s.Validate(detail.Settings())) {
@@ -75,4 +78,8 @@ func openSettings(ctx context.Context, life *lifecycle, config Config, db *datab
 	}
 	life.background(store.Run)
 	return store, nil
+}
+
+func priorPriceWindow(store *settings.Store) func() time.Duration {
+	return func() time.Duration { return store.Current().PriorPriceWindow() }
 }

@@ -49,7 +49,8 @@ func TestTwoPeopleAskApproveAndRejectFromTheHomePage(t *testing.T) {
 		erp := instance.Machine(access.Editor)
 		erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 1, "weight": 9}]}`).Want(http.StatusAccepted)
 		erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 2, "weight": 9}], "note": "New Year", "starts_at": "`+inDays(3)+`", "ends_at": "`+inDays(9)+`"}`).Want(http.StatusAccepted)
-		for _, id := range []string{"3", "4"} {
+		erp.PostJSON("/admin/v1/batches", `{"items": [{"id": 3, "weight": 9}], "note": "Spring list", "effective_at": "`+inDays(2)+`"}`).Want(http.StatusAccepted)
+		for _, id := range []string{"3", "4", "5"} {
 			instance.Staff(access.Admin).PostForm("/batches/"+id+"/approve", url.Values{"attempt": {"1"}}).Want(http.StatusSeeOther)
 		}
 		approver.Visit("/batches/2")
@@ -60,7 +61,8 @@ func TestTwoPeopleAskApproveAndRejectFromTheHomePage(t *testing.T) {
 		author.See("#to-do", author.Sprintf("Stopped"))
 		author.See("#requests", "<b>6%</b>, not 60")
 		author.See("#going-live", author.Sprintf("On its way"))
-		author.See("#agenda li:only-child", "New Year")
+		author.See("#agenda li:first-child", "Spring list")
+		author.See("#agenda li:nth-child(2):last-child", "New Year")
 		author.Inspect("home")
 		author.Phone()
 		author.Inspect("home-phone")

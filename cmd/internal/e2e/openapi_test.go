@@ -156,5 +156,6 @@ func TestAnswersMatchTheOpenAPIDocuments(t *testing.T) {
 	erp.call(200, "GET /admin/v1/incidents/{id}", incidents.Items[0].ID, "")
 
 	customer.wantEveryOperationTried()
+	tryPlans(erp)
 	erp.wantEveryOperationTried()
 }

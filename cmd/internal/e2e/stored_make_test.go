@@ -39,6 +39,7 @@ func TestMakeStoredDatabases(t *testing.T) {
 		said := testimony{Answers: map[string]any{}, Pages: map[string][]string{}}
 		storePeople(t, instance, &said)
 		storeCatalogue(t, instance, &said)
+		storePlan(instance, &said)
 		storeAlerts(t, instance, site.Redis, &said)
 		storeSettings(instance, &said)
 		storeLink(t, instance, &said)

@@ -29,3 +29,6 @@ document.addEventListener("htmx:load", ({ target }) => {
 });
 
 document.querySelector('[aria-invalid="true"]')?.focus();
+
+// A dialog whose form was refused comes back open.
+document.querySelector("[popover][data-open]")?.showPopover();

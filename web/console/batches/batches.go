@@ -27,6 +27,8 @@ func (p Pages) Mount(router *console.Router) {
 	router.Get(access.Viewer, "/batches/:id/state", p.state)
 	router.Post(access.Editor, "/batches/:id/apply", p.apply)
 	router.Post(access.Editor, "/batches/:id/restage", p.restage)
+	router.Post(access.Editor, "/batches/:id/schedule", p.schedule)
+	router.Post(access.Editor, "/batches/:id/cancel", p.cancel)
 	router.Post(access.Editor, "/batches/:id/discard", p.discard)
 	router.Post(access.Editor, "/batches/:id/undo", p.undo)
 	router.Post(access.Editor, "/batches/:id/approve", p.approve)

@@ -51,6 +51,9 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 			return err
 		}
 	}
+	if err := p.readPlan(ctx, &page); err != nil {
+		return err
+	}
 	if p.Link != nil {
 		if page.WrittenBack, err = p.Link.WrittenBack(ctx, page.Batch); err != nil {
 			return err
@@ -92,7 +95,7 @@ func (p Pages) state(c echo.Context) error {
 
 // destination is where to go on from an apply: a sale has a page of its own.
 func destination(b batch.Batch) string {
-	ofSale := b.Kind != batch.Edit && b.UndoOf == 0
+	ofSale := b.Kind.OfSale() && b.UndoOf == 0
 	switch {
 	case ofSale && b.State.Committed():
 		return change.SaleURL(b.SaleID)

@@ -101,6 +101,9 @@ func (p Pages) readMoving(ctx context.Context, board *view.Board) (err error) {
 }
 
 func (p Pages) readAhead(ctx context.Context, board *view.Board) (err error) {
-	board.Sales, err = p.Sales.Open(ctx, 0, maxSorted)
+	if board.Sales, err = p.Sales.Open(ctx, 0, maxSorted); err != nil {
+		return err
+	}
+	board.Plans, err = p.Batches.Plans(ctx, listed)
 	return err
 }

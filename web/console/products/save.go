@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/catalog/sale"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/views/change"
@@ -62,7 +63,11 @@ func (p Pages) save(c echo.Context) error {
 		return problem.Malformed("version_missing", "The form does not say which version it is for. Open the product again.")
 	}
 	typed.Fill(form, editor.StoredForm().Values)
-	draft, err := p.Batches.Stage(ctx, edit.Spec(c, batch.FromForm), batch.ItemsOf(typed.Item(product.Currency)))
+	spec := edit.Spec(c, batch.FromForm)
+	if spec.EffectiveAt, err = sale.ParseEffectiveAt(form.Get(batch.FieldEffectiveAt), p.Settings.Current().Location()); err != nil {
+		return p.refuse(c, editor, err)
+	}
+	draft, err := p.Batches.Stage(ctx, spec, batch.ItemsOf(typed.Item(product.Currency)))
 	if err == nil && draft.Unchanged > 0 {
 		if err := p.Batches.Discard(ctx, draft.ID); err != nil {
 			return err
@@ -72,7 +77,8 @@ func (p Pages) save(c echo.Context) error {
 	if err == nil {
 		draft, err = p.Batches.ApplyOrDiscard(ctx, draft.ID, formOptions(c))
 	}
-	if err == nil && draft.State == batch.AwaitingApproval {
+	// The batch's page has more to say than that it was saved.
+	if err == nil && (draft.State == batch.AwaitingApproval || draft.Kind == batch.PlannedEdit || draft.Followed > 0) {
 		return console.Redirect(c, change.BatchURL(draft.ID))
 	}
 	if err == nil {

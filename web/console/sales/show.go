@@ -14,7 +14,11 @@ import (
 	"github.com/shelflife/shelflife/web/console/edit"
 )
 
-const pageRows = 50
+const (
+	pageRows = 50
+	// listedPlans limits the planned changes on the timeline, which are all on its first page.
+	listedPlans = 200
+)
 
 func (p Pages) list(c echo.Context) error {
 	list := view.Listing{Paging: change.Paging{Address: edit.Address(c), Size: pageRows}, Past: c.QueryParam("show") == "past"}
@@ -27,6 +31,11 @@ func (p Pages) list(c echo.Context) error {
 		return err
 	}
 	list.Sales, list.GoesOn = found[:min(len(found), list.Size)], len(found) > list.Size
+	if !list.Past && list.Number() == 1 {
+		if list.Plans, err = p.Batches.Plans(c.Request().Context(), listedPlans); err != nil {
+			return err
+		}
+	}
 	return console.Render(c, view.List(list))
 }
 

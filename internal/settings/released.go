@@ -1,0 +1,29 @@
+package settings
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/shelflife/shelflife/internal/database"
+)
+
+// Instances with the same lifetimes share a record. This release marks its
+// renewals by copying used_until to marked_until, which the first release does
+// not. Before it overwrites an unmarked renewal, it saves that in unmarked_until.
+const unmarkedUntil = "CASE WHEN used_until = marked_until THEN unmarked_until ELSE used_until END"
+
+// renewal starts with the column that needs the others' old values, since MySQL assigns in order.
+func renewal() clause.Set {
+	return append(clause.Set{{Column: clause.Column{Name: "unmarked_until"}, Value: gorm.Expr(unmarkedUntil)}},
+		clause.AssignmentColumns([]string{"used_until", "needed_until", "marked_until"})...)
+}
+
+// FirstReleaseRunning reports whether an instance of the first release has been
+// running in the last 20 seconds.
+func FirstReleaseRunning(ctx context.Context, db *database.DB) (bool, error) {
+	var records int64
+	err := db.WithContext(ctx).Model(&lifetimeRecord{}).Where(unmarkedUntil+" > ?", db.Now()).Count(&records).Error
+	return records > 0, err
+}
