@@ -1,0 +1,3 @@
+-- +goose Up
+-- SQLite has no column to widen.
+SELECT 1;
