@@ -45,13 +45,14 @@ type Cache[K ID, V any] struct {
 	database *loader[K, V]
 	hot      *hotKeys[K]
 
-	stop  context.CancelFunc
-	tasks sync.WaitGroup
+	stop        context.CancelFunc
+	stopped     <-chan struct{}
+	tasks       sync.WaitGroup
+	idleReaders chan *readQueue[K, V]
 
 	mu      sync.Mutex
 	flights map[flightKey[K]]*flight[K, V]
-	unread  []*flight[K, V] // flights that wait for the next pipeline
-	wake    chan struct{}   // tells the reader of them; has room for one
+	queues  map[*node]*readQueue[K, V]
 	closed  bool
 }
 
@@ -94,7 +95,8 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 		redis:        newStore(options),
 		hot:          newHotKeys[K](time.Now()),
 		flights:      make(map[flightKey[K]]*flight[K, V]),
-		wake:         make(chan struct{}, 1),
+		queues:       make(map[*node]*readQueue[K, V]),
+		idleReaders:  make(chan *readQueue[K, V]),
 	}
 	c.changes = &follower[K, V]{read: source.Changes, local: c.local, turn: make(chan struct{}, 1)}
 	c.database = newLoader(source.Load, options, &c.tasks)
@@ -102,9 +104,9 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 
 	var ctx context.Context
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(options.BaseContext()))
+	c.stopped = ctx.Done()
 	c.tasks.Go(func() { c.hot.decayLoop(ctx) })
 	c.tasks.Go(func() { c.sweepLoop(ctx) })
-	c.tasks.Go(c.readLoop)
 	if c.followsLog() {
 		c.tasks.Go(func() { c.followLoop(ctx) })
 	}
@@ -119,10 +121,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 // not close the Redis client.
 func (c *Cache[K, V]) Close() {
 	c.mu.Lock()
-	if !c.closed {
-		c.closed = true
-		close(c.wake)
-	}
+	c.closed = true
 	c.mu.Unlock()
 	c.stop()
 	c.tasks.Wait()

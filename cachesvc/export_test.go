@@ -21,3 +21,14 @@ func (l Lifetimes) Shortest() time.Duration {
 	missing, _ := l.span(false)
 	return min(found, missing)
 }
+
+// The bounds on one node's reads.
+const (
+	MaxGroup     = maxGroup
+	MaxPipelines = maxPipelines
+)
+
+// EntryFor returns what a fill would store under key.
+func (c *Cache[K, V]) EntryFor(key string, value V) []byte {
+	return c.resultOf(key, Row[V]{Value: value, Version: 1}, true, time.Now(), lease{lifetimes: c.Lifetimes()}).write.entry
+}

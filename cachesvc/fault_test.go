@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
-	"github.com/shelflife/shelflife/internal/testkit/cachetest"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
@@ -30,32 +29,6 @@ func TestALateRedisIsNotWaitedFor(t *testing.T) {
 		took := time.Since(began)
 		return took >= 25*time.Millisecond && took < 75*time.Millisecond
 	})
-}
-
-func TestReadsQueuedBehindAFailedPipelineDoNotTryAnother(t *testing.T) {
-	t.Parallel()
-	server := testserver.StartRedis(t)
-	s := shopOn(t, server.URL(), 3)
-	failing := newGate(t)
-	var pipelines atomic.Int64
-	a := s.start(func(c *setup) {
-		c.hook = &cachetest.Hook{Around: func(_ cachetest.Step, send func()) {
-			pipelines.Add(1)
-			failing.stopFirst()
-			send()
-		}}
-	})
-	first := a.join(1)
-	<-failing.reached
-	queued := a.join(2)
-	server.Kill()
-	failing.open()
-
-	s.must(first().err)
-	s.must(queued().err)
-	if pipelines.Load() > 1 {
-		t.Error("the queued read went to Redis")
-	}
 }
 
 func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {

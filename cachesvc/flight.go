@@ -11,8 +11,9 @@ import (
 // the call that started it, so it goes on when that caller hangs up.
 type flight[K ID, V any] struct {
 	flightKey[K]
-	key  string
-	seen []byte // how the entry that it means to replace begins
+	key    string
+	queued time.Time
+	seen   []byte // how the entry that it means to replace begins
 	// dueBelow is the TTL under which that entry is due for a refresh-ahead.
 	dueBelow time.Duration
 
@@ -50,11 +51,8 @@ func (c *Cache[K, V]) join(ids ...K) []*flight[K, V] {
 			continue
 		}
 		c.flights[f.flightKey] = f
-		c.unread = append(c.unread, f)
+		c.enqueue(f)
 		c.hot.admit(id)
-	}
-	if len(c.unread) > 0 && len(c.wake) == 0 && !c.closed {
-		c.wake <- struct{}{}
 	}
 	return flights
 }

@@ -67,7 +67,7 @@ func (NopObserver) Happened(Event) {}
 
 // Status is the state of one instance at one moment.
 type Status struct {
-	RedisDown    bool  // its breaker is not closed, and reads go round it
+	RedisDown    bool  // its breaker is not closed, or a cluster node's, and reads go round it
 	DatabaseDown bool  // its breaker is not closed, and misses are refused
 	FilterActive bool  // the filter is fresh enough to refuse ids
 	CopiesLast   bool  // the change log is fresh enough for copies to outlast the local lag
@@ -79,7 +79,7 @@ type Status struct {
 // Status reports the cache's state, with no I/O.
 func (c *Cache[K, V]) Status() Status {
 	status := Status{
-		RedisDown:    tripped(c.redis.breaker),
+		RedisDown:    c.redis.down(),
 		DatabaseDown: tripped(c.database.breaker),
 		FilterActive: c.filter.trusted(time.Now()) != nil,
 		CopiesLast:   c.changes.current(time.Now()),

@@ -41,7 +41,8 @@ type Options struct {
 type Limits struct {
 	// LocalBytes bounds the local copies. Zero switches them off.
 	LocalBytes int64
-	// RedisTimeout bounds one round trip. Past it the database answers.
+	// RedisTimeout bounds one round trip, and also a read's wait for a pipeline
+	// when all are busy. Past it the database answers.
 	RedisTimeout time.Duration
 	// Lease is how long a fill has a key to itself, in whole seconds.
 	Lease time.Duration

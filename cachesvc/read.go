@@ -2,61 +2,27 @@ package cachesvc
 
 import (
 	"errors"
-	"runtime"
-	"slices"
 	"time"
 )
 
-// readLoop sends whatever is queued until nothing is, and never waits for
-// more. One pipeline is in the air at a time: the reads that queue behind it
-// fill the next, and their misses then share a query. It lasts as long as the
-// cache, since a lone caller would wait for a new goroutine to grow its stack.
-func (c *Cache[K, V]) readLoop() {
-	for range c.wake {
-		for group := c.takeUnread(); len(group) > 0; group = c.takeUnread() {
-			if answered := c.read(group); !answered {
-				c.bypassUnread()
-			}
-		}
-	}
-}
-
-// takeUnread returns the next pipeline's flights.
-func (c *Cache[K, V]) takeUnread() []*flight[K, V] {
-	// Callers that are ready to run go first, and so share this pipeline. With
-	// none, this returns at once.
-	runtime.Gosched()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	n := min(len(c.unread), maxGroup)
-	group := c.unread[:n:n]
-	if c.unread = c.unread[n:]; n == 0 {
-		c.unread = nil
-	}
-	return group
-}
-
-// bypassUnread spares the flights that queued behind a time-out one of their own.
-func (c *Cache[K, V]) bypassUnread() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for group := range slices.Chunk(c.unread, maxGroup) {
-		c.spawn(c.bypass, group)
-	}
-	c.unread = nil
-}
-
-// read asks Redis for a group, answers the hits, and hands the rest on. It reports
-// whether Redis answered for any.
-func (c *Cache[K, V]) read(group []*flight[K, V]) (answered bool) {
+// read asks a node for a group. It calls ended once the group has been dealt with,
+// which for a node that is late comes before it returns.
+func (c *Cache[K, V]) read(n *node, group []*flight[K, V], ended func()) {
 	keys := make([]string, len(group))
 	for i, f := range group {
 		keys[i] = f.key
 	}
 	lifetimes, sent := c.Lifetimes(), time.Now()
+	c.redis.read(n, keys, func(entries []stored) {
+		c.answerHits(group, entries, sent, lifetimes)
+		ended()
+	})
+}
 
+// answerHits finishes the flights whose entries will do, and hands the rest on.
+func (c *Cache[K, V]) answerHits(group []*flight[K, V], entries []stored, sent time.Time, lifetimes Lifetimes) {
 	var misses, failed, ending []*flight[K, V]
-	for i, found := range c.redis.read(keys) {
+	for i, found := range entries {
 		f := group[i]
 		if found.err != nil {
 			failed = append(failed, f)
@@ -75,7 +41,6 @@ func (c *Cache[K, V]) read(group []*flight[K, V]) (answered bool) {
 	c.spawn(c.fill, misses)
 	c.spawn(c.bypass, failed)
 	c.spawn(c.fill, c.refreshesOf(ending))
-	return len(failed) < len(group)
 }
 
 // accept turns what a read sent at sent found in Redis into a reading, or into

@@ -34,14 +34,19 @@ func (c *Cache[K, V]) Refresh(ctx context.Context, ids []K) error {
 // startRefresh joins no flight under way, which may have read before the call.
 func (c *Cache[K, V]) startRefresh(ids []K) ([]*flight[K, V], error) {
 	flights := make([]*flight[K, V], len(ids))
+	byNode := map[*node][]*flight[K, V]{}
 	for i, id := range ids {
 		flights[i] = c.newFlight(id, EventRefresh)
+		n := c.redis.nodeOf(flights[i].key)
+		byNode[n] = append(byNode[n], flights[i])
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
 		return nil, ErrClosed
 	}
-	c.spawn(c.fill, flights)
+	for _, group := range byNode {
+		c.spawn(c.fill, group)
+	}
 	return flights, nil
 }

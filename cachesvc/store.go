@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -13,57 +14,89 @@ import (
 )
 
 // store is Redis as the cache uses it. Each method takes a group of keys, makes
-// one round trip, and answers for each key apart, since in a cluster some nodes
-// may fail and others not.
+// one round trip, and answers for each key apart, since in a cluster or behind a
+// proxy some may fail and others not.
 type store struct {
 	client    redis.UniversalClient
 	unsharded bool
 	limits    Limits
-	breaker   *breaker
 	observer  Observer
 	log       *slog.Logger
 
 	errorLog, prefixLog rate.Sometimes
+
+	whole *node // for a single server, and for keys whose node is not known
+	mu    sync.Mutex
+	nodes map[string]*node // by address
 }
 
 func newStore(options Options) *store {
-	return &store{
+	s := &store{
 		client:    options.Redis,
 		unsharded: options.Unsharded,
 		limits:    options.Limits,
-		breaker:   newBreaker("redis", 3, options.Logger),
+		nodes:     map[string]*node{},
 		observer:  options.Observer,
 		log:       options.Logger,
 		errorLog:  rate.Sometimes{Interval: 10 * time.Second},
 		prefixLog: rate.Sometimes{Interval: time.Minute},
 	}
+	s.whole = s.newNode("")
+	return s
 }
 
-// read gets entries with the time that each has left.
-func (s *store) read(keys []string) []stored {
-	found := make([]stored, len(keys))
-	s.guard(len(keys), func(i int) *error { return &found[i].err }, func(ctx context.Context) {
-		pipe := s.client.Pipeline()
-		lefts, values := make([]*redis.DurationCmd, len(keys)), make([]*redis.StringCmd, len(keys))
-		for i, key := range keys {
-			// In this order, a fill between the two cannot lend its TTL to the old value.
-			lefts[i], values[i] = pipe.PTTL(ctx, key), pipe.Get(ctx, key)
-		}
-		_, _ = pipe.Exec(ctx) // each command holds its own error
+// connectTime is how long a read that is late may go on.
+const connectTime = 2 * time.Second
 
-		for i := range keys {
-			raw, err := values[i].Bytes()
-			switch left := lefts[i].Val(); {
-			case lefts[i].Err() != nil:
-				found[i].err = lefts[i].Err()
-			case errors.Is(err, redis.Nil) || left == noKey: // go-redis leaves PTTL's -2 unscaled
-			case err == nil || redis.HasErrorPrefix(err, "WRONGTYPE"):
-				found[i] = stored{exists: true, raw: raw, left: left}
-			default:
-				found[i].err = err
-			}
+// read gets entries with the time that each has left. It calls answer once, at the
+// time limit if not before.
+//
+// A late trip is not cut off, because that closes its connection. A new one takes
+// several round trips to open, so a slow Redis would never be reached again.
+func (s *store) read(n *node, keys []string, answer func([]stored)) {
+	failed := func(err error) []stored { return slices.Repeat([]stored{{err: err}}, len(keys)) }
+	done, open := n.breaker.Allow()
+	if open != nil {
+		answer(failed(s.refused(len(keys), open)))
+		return
+	}
+	var once sync.Once
+	end := func(found []stored) {
+		once.Do(func() {
+			done(s.judge(len(keys), func(i int) *error { return &found[i].err }))
+			answer(found)
+		})
+	}
+	late := time.AfterFunc(s.limits.RedisTimeout, func() { end(failed(context.DeadlineExceeded)) })
+	ctx, cancel := context.WithTimeout(context.Background(), s.limits.RedisTimeout+connectTime)
+	defer cancel()
+	found := s.get(ctx, keys)
+	late.Stop()
+	end(found)
+}
+
+func (s *store) get(ctx context.Context, keys []string) []stored {
+	pipe := s.client.Pipeline()
+	lefts, values := make([]*redis.DurationCmd, len(keys)), make([]*redis.StringCmd, len(keys))
+	for i, key := range keys {
+		// In this order, a fill between the two cannot lend its TTL to the old value.
+		lefts[i], values[i] = pipe.PTTL(ctx, key), pipe.Get(ctx, key)
+	}
+	_, _ = pipe.Exec(ctx) // each command holds its own error
+
+	found := make([]stored, len(keys))
+	for i := range keys {
+		raw, err := values[i].Bytes()
+		switch left := lefts[i].Val(); {
+		case lefts[i].Err() != nil:
+			found[i].err = lefts[i].Err()
+		case errors.Is(err, redis.Nil) || left == noKey: // go-redis leaves PTTL's -2 unscaled
+		case err == nil || redis.HasErrorPrefix(err, "WRONGTYPE"):
+			found[i] = stored{exists: true, raw: raw, left: left}
+		default:
+			found[i].err = err
 		}
-	})
+	}
 	return found
 }
 
@@ -132,11 +165,16 @@ type (
 // noKey is PTTL's answer for a key that does not exist.
 const noKey = -2
 
+// runGuarded makes one node's calls within the time limit, unless its breaker is open.
 func (s *store) runGuarded(script script, calls []call) []reply {
-	replies := make([]reply, len(calls))
-	s.guard(len(calls), func(i int) *error { return &replies[i].err }, func(ctx context.Context) {
-		copy(replies, s.run(ctx, script, calls))
-	})
+	done, open := s.nodeOf(calls[0].key).breaker.Allow()
+	if open != nil {
+		return slices.Repeat([]reply{{stored: stored{err: s.refused(len(calls), open)}}}, len(calls))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), s.limits.RedisTimeout)
+	defer cancel()
+	replies := s.run(ctx, script, calls)
+	done(s.judge(len(calls), func(i int) *error { return &replies[i].err }))
 	return replies
 }
 
@@ -208,38 +246,39 @@ func parseReply(result any) reply {
 	return reply{stored: stored{err: fmt.Errorf("a script answered %v", result)}}
 }
 
-// guard makes a round trip for n keys within the time limit, unless the breaker
-// is open. errOf says where each key's error is kept. Only a trip on which every
-// key fails counts against Redis.
-func (s *store) guard(n int, errOf func(i int) *error, trip func(ctx context.Context)) {
-	done, open := s.breaker.Allow()
-	if open != nil {
-		for i := range n {
-			s.observer.Happened(EventRedisError)
-			*errOf(i) = fmt.Errorf("cachesvc: redis: %w", open)
-		}
-		return
+// refused counts n keys that an open breaker kept from Redis, and returns their error.
+func (s *store) refused(n int, open error) error {
+	for range n {
+		s.observer.Happened(EventRedisError)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), s.limits.RedisTimeout)
-	defer cancel()
-	trip(ctx)
+	return fmt.Errorf("cachesvc: redis: %w", open)
+}
 
-	var failure error
+// judge reports the errors of a round trip for n keys; errOf says where each is kept.
+// It returns one for the breaker only if every key failed.
+func (s *store) judge(n int, errOf func(i int) *error) (failure error) {
 	failures := 0
 	for i := range n {
 		if err := errOf(i); *err != nil {
-			s.observer.Happened(EventRedisError)
 			*err = fmt.Errorf("cachesvc: redis: %w", *err)
 			failure, failures = *err, failures+1
 		}
 	}
-	if failure != nil {
-		s.errorLog.Do(func() { s.log.Warn("Redis failed; the database answers instead", "error", failure) })
+	if failures > 0 {
+		s.report(failures, failure)
 	}
 	if failures < n {
-		failure = nil
+		return nil
 	}
-	done(failure)
+	return failure
+}
+
+// report counts n keys that Redis has failed, and logs why.
+func (s *store) report(n int, err error) {
+	for range n {
+		s.observer.Happened(EventRedisError)
+	}
+	s.errorLog.Do(func() { s.log.Warn("Redis failed; the database answers instead", "error", err) })
 }
 
 func (s *store) warnOfSharedPrefix(key string) {
