@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 const tiny = "--products=300 --large-products=600 --rate=400 --edited=5 --connections=4 --db-latency=1ms " +
-	"--rounds=1 --window=200ms --short-ttl=1s --trials=3"
+	"--rounds=1 --window=200ms --short-ttl=1s --trials=3 --crowd=20 --edge-ttl=2s"
 
 // An expectation holds however slow the machine is.
 type expectation struct {
@@ -49,6 +49,14 @@ func TestATinyRound(t *testing.T) {
 			{"From sending the edit to the new price", "Delete from the binlog", "Longest, ms", 0, many},
 			{"One client, on an idle server", "go-zero", "Requests a second", 1, many},
 		},
+		"flush slow-redis edge": {
+			{"The 200ms from FLUSHALL", "The release", "Share answered", 0, 1},
+			{"20 clients", "Shelflife, 20ms late", "Requests a second", 0, 20/0.02 + 20/0.2},
+			{"The second edge TTL", "Shelflife, behind nginx", "Broken promises", 0, 0},
+		},
+		"outage": {
+			{"Ten TTLs with no database", "Shelflife, stale if error", "Share answered in the last TTL", 0.01, 1},
+		},
 		"races": {
 			{"Against visible_by", "Shelflife", "Wrong after visible_by", 0, 0},
 			{"Races", "Read- and write-through", "Two edits: wrong, %", 0, 0},
@@ -67,7 +75,7 @@ func TestATinyRound(t *testing.T) {
 		t.Run(experiments, func(t *testing.T) {
 			t.Parallel()
 			out := t.TempDir()
-			args := append(strings.Fields(experiments+" "+tiny), "--shelflife", shelflife, "--out", out)
+			args := append(strings.Fields(experiments+" "+tiny), "--shelflife", shelflife, "--released", shelflife, "--out", out)
 			if err := execute(t.Context(), args, t.Output()); err != nil {
 				t.Fatal(err)
 			}

@@ -19,6 +19,7 @@ type runCommand struct {
 	Experiments []string `arg:"" optional:"" enum:"${experiments}" help:"Any of ${experiments}. All, if none is named."`
 	Out         string   `default:"lab-results" type:"path" help:"Where the report is written. It keeps the results of experiments that are not run again."`
 	Shelflife   string   `default:"bin/shelflife" type:"existingfile" help:"The binary to measure."`
+	Released    string   `type:"existingfile" placeholder:"FILE" help:"The latest release's binary, to measure beside it."`
 	DataDir     string   `placeholder:"DIR" help:"Keep the database here, so that the next run need not seed it."`
 	experiment.Settings
 }
@@ -38,7 +39,7 @@ func (c *runCommand) Run(ctx context.Context, out io.Writer, args commandLine) e
 	if err != nil {
 		return err
 	}
-	servers, err := rig.Start(ctx, c.Shelflife, c.DataDir)
+	servers, err := rig.Start(ctx, c.Shelflife, c.Released, c.DataDir)
 	if err != nil {
 		return err
 	}
@@ -63,6 +64,7 @@ func (c *runCommand) Run(ctx context.Context, out io.Writer, args commandLine) e
 		}
 		result.Name, result.Machine, result.At = e.Name, machine, time.Now()
 		result.Command = strings.TrimSpace("lab " + strings.Join(args, " "))
+		result.DropUnmeasured()
 		result.Print(out)
 		findings.Put(result, experimentNames())
 		if err := findings.Save(c.Out); err != nil {

@@ -4,6 +4,7 @@ import "github.com/shelflife/shelflife/cmd/lab/rig"
 
 var (
 	shelflife    = rig.Contender{Title: "Shelflife"}
+	released     = rig.Contender{Title: "The release", Released: true}
 	publishNow   = rig.Contender{Title: "Shelflife, publish now", PublishNow: true}
 	localCopyOff = shelflifeWith("local copy off", "--local-copy-mb=0")
 

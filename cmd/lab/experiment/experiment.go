@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -40,13 +41,24 @@ func All() []Experiment {
 		{"local-off", Lab.localOff},
 		{"cold", Lab.cold},
 		{"large", Lab.large},
+		{"flush", Lab.flush},
+		{"slow-redis", Lab.slowRedis},
+		{"outage", Lab.outage},
+		{"edge", Lab.edge},
 	}
+}
+
+// chosen leaves out the contenders that --without names, and a release that was not given.
+func (l Lab) chosen(contenders []rig.Contender) []rig.Contender {
+	return slices.DeleteFunc(slices.Clone(contenders), func(c rig.Contender) bool {
+		return !l.Rig.CanRun(c) || slices.ContainsFunc(l.Without, func(word string) bool { return strings.Contains(c.Title, word) })
+	})
 }
 
 // inRounds gives every contender a turn in each round. Every other round goes
 // backwards, so that a machine which drifts favours nobody.
 func (l Lab) inRounds(contenders []rig.Contender, turn func(rig.Contender) error) error {
-	order := slices.Clone(contenders)
+	order := l.chosen(contenders)
 	for round := range l.Rounds {
 		for i, c := range order {
 			l.Progress(fmt.Sprintf("round %d of %d, turn %d of %d: %s", round+1, l.Rounds, i+1, len(order), c.Title))

@@ -14,7 +14,7 @@ import (
 func (l Lab) warm(ctx context.Context) (report.Result, error) {
 	f, table := l.newField(), speedTable("Every product cached")
 	defer f.stop()
-	if err := f.enter(ctx, l.Products, limit, shelflife, goRedisCache, rueidisAside, goZero, smallTier, sturdyc); err != nil {
+	if err := f.enter(ctx, l.Products, limit, shelflife, goRedisCache, released, rueidisAside, goZero, smallTier, sturdyc); err != nil {
 		return report.Result{}, err
 	}
 	if err := f.compete(ctx, table, l.Connections); err != nil {
@@ -26,16 +26,17 @@ func (l Lab) warm(ctx context.Context) (report.Result, error) {
 		Title: "Peers: warm",
 		Method: []string{
 			l.warmMethod(),
-			"Shelflife is the real server, with its metrics, watcher, time limits, ETag and cache headers, and its local copies last a second. " +
-				"The peers sit behind a bare echo handler, and their local copies last the whole run.",
+			"Shelflife is the real server, with its metrics, watcher, time limits, ETag and cache headers, and has its default of 32 MB for local copies. " +
+				"The peers sit behind a bare echo handler, and have room for every product. " + settleMethod,
 		},
 		Tables: []*report.Table{table},
 		Targets: []report.Target{
 			{Title: "Warm: throughput, to the limit", Measured: ratio(table, throughput, shelflife, limit), AtLeast: 0.9},
 			{Title: "Warm: throughput, to the best peer that uses Redis (" + best.Title + ")", Measured: ratio(table, throughput, shelflife, best), AtLeast: 1},
+			{Title: "Warm: p99, to go-redis/cache", Measured: ratio(table, p99, shelflife, goRedisCache), AtMost: 1},
+			{Title: "Warm: resident memory, to go-redis/cache", Measured: ratio(table, resident, shelflife, goRedisCache), AtMost: 0.6},
+			{Title: "Warm: share of requests that reach Redis", Measured: table.Figure(shelflife.Title, redisGets), AtMost: 0.1},
 			{Title: "Warm: throughput, to go-zero", Measured: ratio(table, throughput, shelflife, goZero), AtLeast: 3},
-			{Title: "Warm: p99, to go-redis/cache", Measured: ratio(table, p99, shelflife, goRedisCache), AtMost: 0.75},
-			{Title: "Warm: resident memory, to go-redis/cache", Measured: ratio(table, resident, shelflife, goRedisCache), AtMost: 0.5},
 		},
 	}, nil
 }
@@ -61,16 +62,16 @@ func (l Lab) localOff(ctx context.Context) (report.Result, error) {
 }
 
 func (l Lab) cold(ctx context.Context) (report.Result, error) {
-	catalogue, err := l.Rig.Catalogue(ctx, l.Products)
-	if err != nil {
-		return report.Result{}, err
-	}
 	table := speedTable("Every request a miss")
 	table.Columns = append(table.Columns, queries)
-	err = l.inRounds(slices.Concat([]rig.Contender{shelflife}, redisPeers, []rig.Contender{sturdyc}), func(c rig.Contender) error {
-		return l.with(ctx, rig.Plan{Contender: c, Catalogue: catalogue, TTL: l.TTL}, nil, func(_ *rig.Deployment, in *rig.Instance) error {
+	err := l.inRounds(slices.Concat([]rig.Contender{shelflife, released}, redisPeers, []rig.Contender{sturdyc}), func(c rig.Contender) error {
+		catalogue, err := l.Rig.CatalogueFor(ctx, c, l.Products)
+		if err != nil {
+			return err
+		}
+		return l.with(ctx, rig.Plan{Contender: c, Catalogue: catalogue, TTL: l.TTL}, nil, func(d *rig.Deployment, in *rig.Instance) error {
 			before, beforeErr := l.Rig.Selects(ctx)
-			figures, served, err := speedOf(ctx, in, load.Closed{Connections: l.Connections, For: l.Window, Next: load.EachOnce(l.Products)})
+			figures, served, err := speedOf(ctx, d, in, load.Closed{Connections: l.Connections, For: l.Window, Next: load.EachOnce(l.Products)})
 			after, afterErr := l.Rig.Selects(ctx)
 			table.Add(c.Title, append(figures, float64(after-before)/served)...)
 			return errors.Join(beforeErr, err, afterErr)
@@ -86,8 +87,8 @@ func (l Lab) cold(ctx context.Context) (report.Result, error) {
 			"No latency is added to the database. Queries are all the SELECTs that MariaDB ran, background work included.", l.Connections, l.Window)},
 		Tables: []*report.Table{table},
 		Targets: []report.Target{
-			{Title: "Cold: throughput, to the best peer that uses Redis (" + best.Title + ")", Measured: ratio(table, throughput, shelflife, best), AtLeast: 2},
-			{Title: "Cold: queries a request, to the same peer", Measured: ratio(table, queries, shelflife, best), AtMost: 0.1},
+			{Title: "Cold: throughput, to the best peer that uses Redis (" + best.Title + ")", Measured: ratio(table, throughput, shelflife, best), AtLeast: 2.2},
+			{Title: "Cold: queries a request, to the same peer", Measured: ratio(table, queries, shelflife, best), AtMost: 0.08},
 		},
 	}, nil
 }

@@ -22,16 +22,19 @@ const (
 	p99        = "p99, ms"
 	cpu        = "Its CPU a request, µs"
 	resident   = "Resident, MB"
+	redisGets  = "Redis GETs a request"
 	queries    = "Queries a request"
 )
 
 func speedTable(title string) *report.Table {
-	return &report.Table{Title: title, Columns: []string{throughput, median, p99, cpu, resident}}
+	return &report.Table{Title: title, Columns: []string{throughput, median, p99, cpu, resident, redisGets}}
 }
 
 // A field is contenders that all run at once, warm, and take turns under load.
 type field struct {
 	Lab
+	delayed    bool   // each Redis is behind a Delay
+	answers    []aged // what every peer stores
 	contenders []rig.Contender
 	running    map[string]runner // by title
 	stops      []func()
@@ -39,6 +42,7 @@ type field struct {
 
 type runner struct {
 	*rig.Instance
+	deployment *rig.Deployment
 	popularity load.Popularity
 }
 
@@ -52,14 +56,13 @@ func (f *field) stop() {
 
 // enter starts contenders on a catalogue, and has each serve every product once.
 func (f *field) enter(ctx context.Context, products int, contenders ...rig.Contender) error {
-	f.Progress("preparing " + count(products) + " products")
-	catalogue, err := f.Rig.Catalogue(ctx, products)
-	if err != nil {
-		return err
-	}
-	for _, c := range contenders {
+	for _, c := range f.chosen(contenders) {
 		f.Progress("warming " + c.Title)
-		d, err := f.Rig.Deploy(ctx, rig.Plan{Contender: c, Catalogue: catalogue, TTL: longTTL})
+		catalogue, err := f.Rig.CatalogueFor(ctx, c, products)
+		if err != nil {
+			return err
+		}
+		d, err := f.Rig.Deploy(ctx, rig.Plan{Contender: c, Catalogue: catalogue, TTL: longTTL, Delayed: f.delayed})
 		if err != nil {
 			return err
 		}
@@ -68,10 +71,11 @@ func (f *field) enter(ctx context.Context, products int, contenders ...rig.Conte
 		if err != nil {
 			return err
 		}
-		if _, err := (load.Closed{Connections: f.Connections, For: longTTL, Next: load.EachOnce(products)}).Run(ctx, in.Addr); err != nil {
+		r := runner{in, d, load.Zipf(products)}
+		if err := f.warmUp(ctx, r); err != nil {
 			return fmt.Errorf("%s: %w", c.Title, err)
 		}
-		f.contenders, f.running[c.Title] = append(f.contenders, c), runner{in, load.Zipf(products)}
+		f.contenders, f.running[c.Title] = append(f.contenders, c), r
 	}
 	return nil
 }
@@ -85,21 +89,23 @@ func (f *field) compete(ctx context.Context, table *report.Table, connections in
 			return err
 		}
 		loop.For = f.Window
-		figures, _, err := speedOf(ctx, r.Instance, loop)
+		figures, _, err := speedOf(ctx, r.deployment, r.Instance, loop)
 		table.Add(c.Title, figures...)
 		return err
 	})
 }
 
 // speedOf returns the figures of one turn, in the order of a speedTable.
-func speedOf(ctx context.Context, in *rig.Instance, loop load.Closed) (figures []float64, served float64, err error) {
+func speedOf(ctx context.Context, d *rig.Deployment, in *rig.Instance, loop load.Closed) (figures []float64, served float64, err error) {
+	getsBefore, getsBeforeErr := d.Gets(ctx)
 	cpuBefore, _, beforeErr := in.Usage()
 	run, runErr := loop.Run(ctx, in.Addr)
 	cpuAfter, bytes, afterErr := in.Usage()
+	getsAfter, getsAfterErr := d.Gets(ctx)
 	s := run.Summary()
 	served = float64(s.Served)
-	figures = []float64{s.PerSecond, s.P50, s.P99, float64((cpuAfter - cpuBefore).Microseconds()) / served, float64(bytes) / 1e6}
-	return figures, served, errors.Join(beforeErr, runErr, afterErr)
+	figures = []float64{s.PerSecond, s.P50, s.P99, float64((cpuAfter - cpuBefore).Microseconds()) / served, float64(bytes) / 1e6, float64(getsAfter-getsBefore) / served}
+	return figures, served, errors.Join(getsBeforeErr, beforeErr, runErr, afterErr, getsAfterErr)
 }
 
 func ratio(table *report.Table, column string, of, to rig.Contender) report.Figure {

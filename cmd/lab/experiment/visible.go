@@ -71,6 +71,11 @@ type editWatch struct {
 	sightings []sighting // by id, less 1
 }
 
+// newEditWatch is for an edit that gives one price to the ids from 1 to edited.
+func newEditWatch(price string, edited int) *editWatch {
+	return &editWatch{price: []byte(`"price":"` + price + `"`), sightings: make([]sighting, edited)}
+}
+
 type sighting struct {
 	lastOld  time.Time // when the request began
 	firstNew time.Time // when the answer came
@@ -88,7 +93,7 @@ func (l Lab) watchEdit(ctx context.Context, c rig.Contender) (*editWatch, error)
 	if err != nil {
 		return nil, err
 	}
-	w := &editWatch{price: []byte(`"price":"` + price + `"`), sightings: make([]sighting, l.Edited)}
+	w := newEditWatch(price, l.Edited)
 	steady := entries.steady(plan, func(int64) float64 { return 1 / askEvery.Seconds() })
 
 	return w, l.with(ctx, plan, steady, func(_ *rig.Deployment, in *rig.Instance) error {
@@ -116,6 +121,9 @@ func (l Lab) watchEdit(ctx context.Context, c rig.Contender) (*editWatch, error)
 }
 
 func (w *editWatch) see(id int64, asked time.Time, body []byte) {
+	if id > int64(len(w.sightings)) {
+		return
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch s := &w.sightings[id-1]; {

@@ -18,9 +18,11 @@ type Closed struct {
 	For time.Duration
 	// Next is called concurrently.
 	Next func() int64
+	// MayFail takes a 503 for a request that was not served.
+	MayFail bool
 }
 
-// Run fails on any answer but 200, which would be cheaper than the real work.
+// Run fails on any other answer than 200, which would be cheaper than the real work.
 func (l Closed) Run(ctx context.Context, addr string) (Run, error) {
 	conns, closeAll, err := dial(addr, l.Connections, l.For)
 	if err != nil {
@@ -50,14 +52,15 @@ func (l Closed) ask(c *conn, began time.Time) (samples []Sample, err error) {
 			break
 		}
 		a, err := c.get(id)
-		if err == nil && a.status != http.StatusOK {
+		refused := l.MayFail && a.status == http.StatusServiceUnavailable
+		if err == nil && a.status != http.StatusOK && !refused {
 			err = fmt.Errorf("status %d: %s", a.status, a.body)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("product %d: %w", id, err)
 		}
 		now := time.Since(began)
-		samples, due = append(samples, Sample{Due: due, Took: now - due, Served: true, Missed: a.missed}), now
+		samples, due = append(samples, Sample{Due: due, Took: now - due, Served: !refused, Missed: a.missed}), now
 	}
 	return samples, nil
 }

@@ -23,6 +23,8 @@ type answer struct {
 	status int
 	// missed says that the server waited for the database.
 	missed bool
+	// byEdge says that nginx answered without asking the server.
+	byEdge bool
 	body   []byte
 }
 
@@ -88,5 +90,5 @@ func parse(received []byte) (a answer, whole bool, err error) {
 	if lengthErr != nil || statusErr != nil {
 		return answer{}, false, errNotHTTP
 	}
-	return answer{status, bytes.Contains(head, []byte("fwd=miss")), body}, len(body) >= length, nil
+	return answer{status, bytes.Contains(head, []byte("fwd=miss")), bytes.Contains(head, []byte("X-Cache: HIT")), body}, len(body) >= length, nil
 }

@@ -71,5 +71,5 @@ func (l Open) ask(c *conn, began time.Time, due time.Duration) (Sample, error) {
 	if l.Seen != nil && a.status == http.StatusOK {
 		l.Seen(id, asked, a.body)
 	}
-	return Sample{Due: due, Took: took, Served: a.status < http.StatusInternalServerError, Missed: a.missed}, nil
+	return Sample{Due: due, Took: took, Served: a.status < http.StatusInternalServerError, Missed: a.missed, ByEdge: a.byEdge}, nil
 }

@@ -13,6 +13,7 @@ type Sample struct {
 	// Served is false if the request was given up, or the server failed it.
 	Served bool
 	Missed bool
+	ByEdge bool
 }
 
 // Run is the requests of a stretch of time.
@@ -40,6 +41,8 @@ type Summary struct {
 	Served, Missed int
 	PerSecond      float64
 	HitPercent     float64
+	// Answered is the share of all requests that were served, and ByEdge that of those which nginx served.
+	Answered, ByEdge float64
 	// Latencies, in milliseconds.
 	Mean, P50, P99, P999 float64
 }
@@ -60,10 +63,14 @@ func (r Run) Summary() Summary {
 		if s.Served++; sample.Missed {
 			s.Missed++
 		}
+		if sample.ByEdge {
+			s.ByEdge++
+		}
 	}
 	slices.Sort(latencies)
 	served := float64(s.Served)
 	s.PerSecond, s.HitPercent = served/r.Length.Seconds(), 100*float64(s.Served-s.Missed)/served
+	s.Answered, s.ByEdge = served/float64(len(r.Samples)), s.ByEdge/served
 	s.Mean, s.P50, s.P99, s.P999 = total/served, Quantile(latencies, .5), Quantile(latencies, .99), Quantile(latencies, .999)
 	return s
 }

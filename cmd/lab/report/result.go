@@ -23,6 +23,14 @@ type Result struct {
 	Targets []Target  `json:"targets,omitempty"`
 }
 
+// DropUnmeasured removes the rows and targets of contenders that were left out.
+func (r *Result) DropUnmeasured() {
+	for _, t := range r.Tables {
+		t.Rows = slices.DeleteFunc(t.Rows, func(row Row) bool { return len(slices.Concat(row.Figures...)) == 0 })
+	}
+	r.Targets = slices.DeleteFunc(r.Targets, func(t Target) bool { return len(t.Measured) == 0 })
+}
+
 // Figure is one quantity, as each run measured it.
 type Figure []float64
 

@@ -14,14 +14,26 @@ const Currency catalog.Currency = "CNY"
 
 // Catalogue is a database of sample products, with ids from 1.
 type Catalogue struct {
-	Products int
-	rig      *Rig
-	name     string
+	Products  int
+	rig       *Rig
+	name      string
+	shelflife string // the program whose schema it has
 }
 
 // Catalogue returns the shared catalogue of a size, and seeds it on first use.
 func (r *Rig) Catalogue(ctx context.Context, products int) (Catalogue, error) {
-	c := Catalogue{Products: products, rig: r, name: "shop_" + strconv.Itoa(products)}
+	return r.CatalogueFor(ctx, Contender{}, products)
+}
+
+// CatalogueFor is Catalogue, but gives the release its own, since it refuses a newer schema.
+func (r *Rig) CatalogueFor(ctx context.Context, contender Contender, products int) (Catalogue, error) {
+	c := Catalogue{Products: products, rig: r, name: "shop_" + strconv.Itoa(products), shelflife: r.shelflife}
+	if contender.Released {
+		c.name, c.shelflife = "released_"+c.name, r.released
+	}
+	if _, ready := r.catalogues.LoadOrStore(c.name, true); ready {
+		return c, nil
+	}
 	if _, err := c.Price(ctx, 1); err != nil {
 		return c, c.seed(ctx)
 	}
@@ -32,7 +44,7 @@ func (r *Rig) Catalogue(ctx context.Context, products int) (Catalogue, error) {
 
 // Scratch returns a small catalogue that nothing else uses.
 func (r *Rig) Scratch(ctx context.Context, products int) (Catalogue, error) {
-	c := Catalogue{Products: products, rig: r, name: "scratch_" + strings.ToLower(rand.Text())}
+	c := Catalogue{Products: products, rig: r, name: "scratch_" + strings.ToLower(rand.Text()), shelflife: r.shelflife}
 	return c, c.seed(ctx)
 }
 
@@ -40,7 +52,7 @@ func (c Catalogue) seed(ctx context.Context) error {
 	if _, err := c.rig.admin.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+c.name); err != nil {
 		return err
 	}
-	_, err := c.rig.run(ctx, "seed", "--db", c.URL()+"?sql_log_bin=0", "--count", strconv.Itoa(c.Products))
+	_, err := run(ctx, c.shelflife, "seed", "--db", c.URL()+"?sql_log_bin=0", "--count", strconv.Itoa(c.Products))
 	return err
 }
 

@@ -5,9 +5,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -19,7 +21,8 @@ type Contender struct {
 	// At most one of these is set, to a name that its package knows. With
 	// neither, the contender is the real `shelflife serve`.
 	Strategy, Peer string
-	// Flags and PublishNow are for Shelflife.
+	// These are for Shelflife. Released runs the latest release in its place.
+	Released   bool
 	Flags      []string
 	PublishNow bool
 }
@@ -34,6 +37,8 @@ type Plan struct {
 	TTL       time.Duration
 	// With a Latency, the database is reached through a Tap.
 	Latency *time.Duration
+	// If Delayed, Redis is reached through a Delay.
+	Delayed bool
 }
 
 // Jitter is a sixth of the TTL, as in Shelflife's defaults.
@@ -44,12 +49,15 @@ type Deployment struct {
 	Plan
 	Redis *redis.Client
 	Tap   *Tap
+	Delay *Delay
 
 	rig       *Rig
 	server    *process
 	dbURL     string
+	redisAddr string
 	token     string
 	instances []*Instance
+	relays    []net.Listener
 }
 
 // Deploy starts an empty Redis, and as yet no instance.
@@ -58,21 +66,35 @@ func (r *Rig) Deploy(ctx context.Context, plan Plan) (_ *Deployment, err error) 
 	var options []string
 	if plan.IsShelflife() {
 		options = []string{"--notify-keyspace-events", "KA"} // for the watcher
-		if d.token, err = r.run(ctx, "token", "create", "--db", d.dbURL, "--role", "editor", "--name", rand.Text()); err != nil {
+		if d.token, err = run(ctx, plan.Catalogue.shelflife, "token", "create", "--db", d.dbURL, "--role", "editor", "--name", rand.Text()); err != nil {
 			return nil, err
 		}
 	}
 	if d.server, d.Redis, err = r.startRedis(ctx, options...); err != nil {
 		return nil, err
 	}
+	d.redisAddr = d.Redis.Options().Addr
+	if plan.Delayed {
+		if d.Delay, err = startDelay(d.redisAddr); err != nil {
+			d.Stop()
+			return nil, err
+		}
+		d.redisAddr = d.through(d.Delay.listener)
+	}
 	if plan.Latency != nil {
 		if d.Tap, err = startTap(r.addr, *plan.Latency); err != nil {
 			d.Stop()
 			return nil, err
 		}
-		d.dbURL = plan.Catalogue.urlAt(d.Tap.listener.Addr().String())
+		d.dbURL = plan.Catalogue.urlAt(d.through(d.Tap.listener))
 	}
 	return d, nil
+}
+
+// through returns a relay's address, and has Stop close it.
+func (d *Deployment) through(relay net.Listener) string {
+	d.relays = append(d.relays, relay)
+	return relay.Addr().String()
 }
 
 // Start adds an instance.
@@ -86,7 +108,7 @@ func (d *Deployment) Start(ctx context.Context) (*Instance, error) {
 		Addr: addr, console: console, token: d.token, publishNow: d.PublishNow,
 		client: &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
-	program, args := d.rig.shelflife, d.serveArgs(in)
+	program, args := d.Catalogue.shelflife, d.serveArgs(in)
 	if !d.IsShelflife() {
 		program, args, in.console = d.rig.lab, d.hostArgs(in), addr
 	}
@@ -101,7 +123,7 @@ func (d *Deployment) Start(ctx context.Context) (*Instance, error) {
 
 func (d *Deployment) serveArgs(in *Instance) []string {
 	return slices.Concat([]string{
-		"serve", "--db", d.dbURL, "--redis", "redis://" + d.Redis.Options().Addr, "--api-addr", in.Addr, "--console-addr", in.console,
+		"serve", "--db", d.dbURL, "--redis", "redis://" + d.redisAddr, "--api-addr", in.Addr, "--console-addr", in.console,
 		"--ttl", d.TTL.String(), "--ttl-jitter", d.Jitter().String(), "--password-cost", "4",
 	}, d.Flags)
 }
@@ -112,7 +134,7 @@ func (d *Deployment) hostArgs(in *Instance) []string {
 		what = "--peer=" + d.Peer
 	}
 	return []string{
-		"host", what, "--db", d.dbURL, "--redis", d.Redis.Options().Addr, "--addr", in.Addr,
+		"host", what, "--db", d.dbURL, "--redis", d.redisAddr, "--addr", in.Addr,
 		"--ttl", d.TTL.String(), "--jitter", d.Jitter().String(), "--products", strconv.Itoa(d.Catalogue.Products),
 		"--leader=" + strconv.FormatBool(!slices.ContainsFunc(d.instances, (*Instance).running)),
 	}
@@ -125,11 +147,25 @@ func (d *Deployment) RefuseWrites(ctx context.Context, refuse bool) error {
 	return d.Redis.ConfigSet(ctx, "min-replicas-to-write", replicas[refuse]).Err()
 }
 
+// Gets is how many GETs Redis has run, in scripts too.
+func (d *Deployment) Gets(ctx context.Context) (int, error) {
+	stats := d.Redis.InfoMap(ctx, "commandstats")
+	line := stats.Item("Commandstats", "cmdstat_get")
+	if line == "" {
+		return 0, stats.Err()
+	}
+	calls, _, _ := strings.Cut(strings.TrimPrefix(line, "calls="), ",")
+	return strconv.Atoi(calls)
+}
+
 // KillRedis ends Redis as a crash would. It keeps nothing on disk.
 func (d *Deployment) KillRedis() { d.server.Kill() }
 
 // Stop stops the instances and their Redis.
 func (d *Deployment) Stop() {
+	if d.Tap != nil {
+		d.Tap.Cut(false)
+	}
 	for _, in := range d.instances {
 		in.client.CloseIdleConnections()
 		if d.IsShelflife() {
@@ -137,8 +173,8 @@ func (d *Deployment) Stop() {
 		}
 		in.Kill()
 	}
-	if d.Tap != nil {
-		_ = d.Tap.listener.Close()
+	for _, relay := range d.relays {
+		_ = relay.Close()
 	}
 	_ = d.Redis.Close()
 	d.server.Kill()

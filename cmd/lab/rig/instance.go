@@ -60,6 +60,15 @@ func (in *Instance) Price(ctx context.Context, id int64) (string, error) {
 	return product.Price, err
 }
 
+// List asks Shelflife for several products at once.
+func (in *Instance) List(ctx context.Context, ids []int64) error {
+	path := []byte("/api/v1/products?ids=")
+	for _, id := range ids {
+		path = append(strconv.AppendInt(path, id, 10), ',')
+	}
+	return in.call(ctx, in.Addr, string(path[:len(path)-1]), nil, nil)
+}
+
 // VisibleBy is the time that Shelflife states for a product's latest edit.
 func (in *Instance) VisibleBy(ctx context.Context, id int64) (time.Time, error) {
 	var state struct {
@@ -86,14 +95,16 @@ func (in *Instance) call(ctx context.Context, addr, path string, body []byte, an
 		return err
 	}
 	defer response.Body.Close()
+	if answer == nil && response.StatusCode < http.StatusMultipleChoices {
+		_, err := io.Copy(io.Discard, response.Body)
+		return err
+	}
 	text, err := io.ReadAll(response.Body)
 	switch {
 	case err != nil:
 		return err
 	case response.StatusCode >= http.StatusMultipleChoices:
 		return fmt.Errorf("%s %s: %w: %s: %s", method, path, ErrRefused, response.Status, text)
-	case answer != nil:
-		return json.Unmarshal(text, answer)
 	}
-	return nil
+	return json.Unmarshal(text, answer)
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 
 	_ "github.com/go-sql-driver/mysql" // the driver behind sql.Open
 	"github.com/prometheus/procfs"
@@ -22,19 +23,21 @@ const adminConns = 16
 
 // Rig is a running MariaDB, and the means to start the rest.
 type Rig struct {
-	shelflife, lab, redisServer string // programs
-	temp                        string
+	shelflife, released, lab, redisServer string // programs
+	temp                                  string
 
-	life  context.Context
-	end   context.CancelFunc
-	maria *process
-	addr  string
-	admin *sql.DB
+	life       context.Context
+	end        context.CancelFunc
+	maria      *process
+	addr       string
+	admin      *sql.DB
+	catalogues sync.Map // the names of those that are ready
 }
 
 // Start starts MariaDB. Its data goes with Stop, unless dataDir is given.
-func Start(ctx context.Context, shelflife, dataDir string) (*Rig, error) {
-	r := &Rig{shelflife: shelflife}
+// Without a released binary, no contender may be Released.
+func Start(ctx context.Context, shelflife, released, dataDir string) (*Rig, error) {
+	r := &Rig{shelflife: shelflife, released: released}
 	r.life, r.end = context.WithCancel(context.WithoutCancel(ctx))
 	var labErr, redisErr, tempErr error
 	r.lab, labErr = os.Executable()
@@ -88,9 +91,12 @@ func (r *Rig) Stop() {
 	_ = os.RemoveAll(r.temp)
 }
 
-// run runs a subcommand of shelflife, and returns what it prints.
-func (r *Rig) run(ctx context.Context, args ...string) (string, error) {
-	cmd := command(ctx, r.shelflife, args...)
+// CanRun reports whether the rig has the contender's program.
+func (r *Rig) CanRun(c Contender) bool { return !c.Released || r.released != "" }
+
+// run runs a subcommand of a shelflife, and returns what it prints.
+func run(ctx context.Context, shelflife string, args ...string) (string, error) {
+	cmd := command(ctx, shelflife, args...)
 	var complaint strings.Builder
 	cmd.Stderr = &complaint
 	output, err := cmd.Output()

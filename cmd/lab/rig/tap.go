@@ -17,6 +17,7 @@ import (
 type Tap struct {
 	listener net.Listener
 	latency  time.Duration
+	cut      atomic.Bool
 
 	mu         sync.Mutex
 	statements []statement
@@ -27,36 +28,22 @@ type statement struct {
 	products       int // that it reads for a cache
 }
 
-func startTap(database string, latency time.Duration) (*Tap, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	t := &Tap{listener: listener, latency: latency}
-	go func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go t.relay(client, database)
-		}
-	}()
-	return t, nil
+func startTap(database string, latency time.Duration) (t *Tap, err error) {
+	t = &Tap{latency: latency}
+	t.listener, err = relayTo(database, t.relay)
+	return t, err
 }
 
+// Cut drops each connection at its next use, as a database that has died would.
+func (t *Tap) Cut(cut bool) { t.cut.Store(cut) }
+
 // relay leans on MySQL's protocol being one request, then one answer.
-func (t *Tap) relay(client net.Conn, database string) {
-	defer client.Close()
-	server, err := net.Dial("tcp", database)
-	if err != nil {
-		return
-	}
+func (t *Tap) relay(client, server net.Conn) {
 	var pending atomic.Pointer[statement]
-	go pipe(server, client, func(request []byte) {
+	go t.pipe(server, client, func(request []byte) {
 		pending.CompareAndSwap(nil, &statement{sent: time.Now(), products: productsRead(request)})
 	})
-	pipe(client, server, func([]byte) {
+	t.pipe(client, server, func([]byte) {
 		s := pending.Swap(nil)
 		if s == nil {
 			return
@@ -71,12 +58,12 @@ func (t *Tap) relay(client net.Conn, database string) {
 	})
 }
 
-func pipe(to, from net.Conn, before func(chunk []byte)) {
+func (t *Tap) pipe(to, from net.Conn, before func(chunk []byte)) {
 	defer to.Close()
 	buffer := make([]byte, 32<<10)
 	for {
 		n, err := from.Read(buffer)
-		if err != nil {
+		if err != nil || t.cut.Load() {
 			return
 		}
 		before(buffer[:n])
