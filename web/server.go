@@ -50,7 +50,8 @@ func Listen(config ServerConfig) (*Server, error) {
 }
 
 func newServer(listener net.Listener, config ServerConfig) *Server {
-	return &Server{listener: netutil.LimitListener(listener, config.MaxConns), secure: config.TLS != nil, server: &http.Server{
+	listener = lazyListener{netutil.LimitListener(listener, config.MaxConns)}
+	return &Server{listener: listener, secure: config.TLS != nil, server: &http.Server{
 		TLSConfig:         config.TLS,
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       config.Timeout,

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,14 +19,16 @@ type requestMetrics struct {
 	requests        *prometheus.CounterVec
 	customerLatency prometheus.Histogram
 	customerErrors  *atomic.Int64
-	// counters maps a requestKind to its counter, which spares each request
-	// the hashing and locking of a lookup by labels.
-	counters *sync.Map
+	// customerCounters lists the few counters that customers have raised. It
+	// spares each hit the hashing and locking of a lookup by labels.
+	customerCounters *atomic.Pointer[routeCounter]
 }
 
-type requestKind struct {
-	listener, route string
-	status          int
+type routeCounter struct {
+	prometheus.Counter
+	route  string
+	status int
+	next   *routeCounter
 }
 
 func newRequestMetrics(factory promauto.Factory) requestMetrics {
@@ -41,14 +42,14 @@ func newRequestMetrics(factory promauto.Factory) requestMetrics {
 			Help:    "Time taken to answer customers.",
 			Buckets: latencyBuckets,
 		}),
-		customerErrors: new(atomic.Int64),
-		counters:       new(sync.Map),
+		customerErrors:   new(atomic.Int64),
+		customerCounters: new(atomic.Pointer[routeCounter]),
 	}
 }
 
 // CustomerRequest counts an answer on the customers' listener.
 func (m *requestMetrics) CustomerRequest(route string, status int, took time.Duration) {
-	m.counter(requestKind{"api", route, status}).Inc()
+	m.customerCounter(route, status).Inc()
 	if !strings.HasPrefix(route, "/api/") {
 		return // health checks are not customers
 	}
@@ -60,14 +61,21 @@ func (m *requestMetrics) CustomerRequest(route string, status int, took time.Dur
 
 // ConsoleRequest counts an answer on the console's listener.
 func (m *requestMetrics) ConsoleRequest(route string, status int, _ time.Duration) {
-	m.counter(requestKind{"console", route, status}).Inc()
+	m.counter("console", route, status).Inc()
 }
 
-func (m *requestMetrics) counter(kind requestKind) prometheus.Counter {
-	counter, known := m.counters.Load(kind)
-	if !known {
-		counter = m.requests.WithLabelValues(kind.listener, cmp.Or(kind.route, "unmatched"), strconv.Itoa(kind.status))
-		m.counters.Store(kind, counter)
+func (m *requestMetrics) customerCounter(route string, status int) prometheus.Counter {
+	first := m.customerCounters.Load()
+	for known := first; known != nil; known = known.next {
+		if known.status == status && known.route == route {
+			return known.Counter
+		}
 	}
-	return counter.(prometheus.Counter)
+	counter := m.counter("api", route, status)
+	m.customerCounters.CompareAndSwap(first, &routeCounter{counter, route, status, first}) // or the next request adds it
+	return counter
+}
+
+func (m *requestMetrics) counter(listener, route string, status int) prometheus.Counter {
+	return m.requests.WithLabelValues(listener, cmp.Or(route, "unmatched"), strconv.Itoa(status))
 }

@@ -31,16 +31,18 @@ var cacheStatuses = [cachesvc.Tiers]string{
 // setCacheStatus says where an answer came from and, if it has an entry in
 // Redis, how many seconds that has left.
 func setCacheStatus(c echo.Context, tier cachesvc.Tier, expires time.Time) {
-	status := cacheStatuses[tier]
+	status := append(make([]byte, 0, 64), cacheStatuses[tier]...)
 	if !expires.IsZero() {
-		ttl := "; ttl="
 		if tier == cachesvc.TierDatabase {
-			ttl = "; stored; ttl="
+			status = append(status, "; stored"...)
 		}
-		status += ttl + strconv.Itoa(int(time.Until(expires)/time.Second))
+		status = strconv.AppendInt(append(status, "; ttl="...), int64(time.Until(expires)/time.Second), 10)
 	}
-	c.Response().Header()["Cache-Status"] = []string{status}
+	c.Response().Header()["Cache-Status"] = []string{string(status)}
 }
+
+// shortBody fits in net/http's buffer, which then states its length for less than a header costs here.
+const shortBody = 2000
 
 // writeHeader answers 200, or 304 if the client has this body already, and
 // reports whether the body is wanted.
@@ -60,7 +62,10 @@ func writeHeader(c echo.Context, etag string, length int, keep *keep) (wanted bo
 		return false
 	}
 	header["Content-Type"] = contentType
-	header["Content-Length"] = []string{strconv.Itoa(length)}
+	wanted = c.Request().Method != http.MethodHead
+	if !wanted || length > shortBody {
+		header["Content-Length"] = []string{strconv.Itoa(length)}
+	}
 	c.Response().WriteHeader(http.StatusOK)
-	return c.Request().Method != http.MethodHead
+	return wanted
 }
