@@ -52,7 +52,7 @@ func (i Incident) wording() wording {
 	case i.Kind == Blind:
 		d = describeBlind(i.Detail.Code())
 	case i.Kind == Unavailable && i.Detail.Code() == "stale_answers_allowed":
-		d = withStaleAnswers(describeUnavailable(i.Scope))
+		d = describeWithStaleAnswers(i.Scope)
 	case i.Kind == Unavailable:
 		d = describeUnavailable(i.Scope)
 	case i.IsOtherTeams():

@@ -54,8 +54,15 @@ func describeUnavailable(scope string) description {
 	}
 }
 
-// withStaleAnswers rewords an outage for a shop that has --stale-if-error on.
-func withStaleAnswers(d description) description {
+// describeWithStaleAnswers words an outage for a shop that has --stale-if-error on.
+func describeWithStaleAnswers(scope string) description {
+	d := describeUnavailable(scope)
+	if scope == ScopeReadOnly {
+		d.open.effect = "It may be a replica that lags, so this instance refuses checkout prices and edits. It hears of no edits, and serves its busy products stale, outside the promise. Others get 503 once they are not cached."
+		d.open.prices = "Some customers may see an old price, even for a change that shows as visible. Price changes may be refused, and some product pages and checkouts fail."
+		d.resolved.effect = "That instance refused checkout prices and edits, and may have served old prices for its busy products, outside the promise."
+		return d
+	}
 	d.open.effect = "Busy products are served stale, from each instance's memory and outside the promise. Other products get 503 once they are not cached."
 	d.open.prices = "Busy products still show, at their last known prices. Other product pages may fail, and so may price changes."
 	d.resolved.effect = "Busy products may have been served stale, outside the promise. Other products got 503 once they were not cached."

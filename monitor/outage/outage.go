@@ -69,6 +69,9 @@ func (d *Detector) Run(ctx context.Context, ping func(context.Context) error, de
 // when it has failed three times in a row, and ends when it has passed as often.
 func (d *Detector) RunCheck(ctx context.Context, scope string, check func(context.Context) error, desk *incident.Desk) {
 	outage := condition{desk: desk, scope: scope}
+	if scope == incident.ScopeReadOnly { // to a fill, such a database is one that does not answer
+		outage.staleIfError = d.StaleIfError
+	}
 	d.repeat(ctx, scope, check, func(began time.Time, err error) { outage.record(began, err, checksInARow, checksInARow) })
 }
 

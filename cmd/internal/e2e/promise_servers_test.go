@@ -74,16 +74,46 @@ func TestAnEditAfterARestoreIsServed(t *testing.T) {
 	}
 }
 
+// The running instance holds a copy that lasts, with the version that the edit makes again.
+func TestAnEditAfterARestoreUnderARunningInstanceIsServed(t *testing.T) {
+	t.Parallel()
+	const lag = 100 * time.Millisecond
+	site := quickly(apptest.Production(t).Seed(1))
+	primary, err := url.Parse(site.Database.URL)
+	testserver.Must(t, err)
+	proxy := testserver.StartProxy(t, primary.Host)
+	flags := []string{"--ttl", "1h", "--local-lag", lag.String()}
+	running := startPatient(site, append(flags, "--db", "mysql://root@"+proxy.Addr+primary.Path)...)
+	_, restored := copyToAnotherServer(t, site)
+
+	publishAndConfirm(t, running, submitPrice(t, running, batch.Spec{}, "7", 1))
+	testserver.Eventually(t, "a copy that lasts", func() bool {
+		running.Customer.Get(productPath(1))
+		testserver.Must(t, site.Redis.Client.Del(t.Context(), entryKey(1)).Err())
+		time.Sleep(lag)
+		return strings.Contains(running.Customer.Get(productPath(1)).Header.Get("Cache-Status"), "detail=local")
+	})
+
+	proxy.Redirect(t, restored.Host)
+	editor := startPatient(site, append(flags, "--db", restored.String())...)
+	publishAndConfirm(t, editor, submitPrice(t, editor, batch.Spec{}, "8", 1))
+	if got := running.Price(1); got != "8.00" {
+		t.Errorf("the batch is visible, and customers get %s", got)
+	}
+}
+
 func TestAnInstanceOnAReadOnlyReplicaStoresNothing(t *testing.T) {
 	t.Parallel()
-	site := quickly(apptest.Production(t).Seed(2))
+	site := quickly(apptest.Production(t).Seed(3))
 	primary, err := url.Parse(site.Database.URL)
 	testserver.Must(t, err)
 	proxy := testserver.StartProxy(t, primary.Host)
 	healthy := startPatient(site)
-	misled := startPatient(site, "--db", "mysql://root@"+proxy.Addr+primary.Path)
+	onCall := addSlack(t, healthy)
+	misled := startPatient(site, "--db", "mysql://root@"+proxy.Addr+primary.Path, "--stale-if-error", "1h")
 	checkout := misled.Machine(access.Viewer)
 	cacheProducts(t, healthy, 2)
+	misled.Price(3)
 
 	// It lags for ever.
 	replica, address := copyToAnotherServer(t, site)
@@ -99,9 +129,12 @@ func TestAnInstanceOnAReadOnlyReplicaStoresNothing(t *testing.T) {
 	if got := healthy.Price(1); got != "7.00" {
 		t.Errorf("the healthy instance serves %s", got)
 	}
-	testserver.Eventually(t, "the instance to raise an incident", func() bool {
-		return slices.ContainsFunc(misled.Desk().Active(), func(i incident.Incident) bool { return i.Scope == incident.ScopeReadOnly })
-	})
+
+	// Its copy of product 3 would last, and the replica's log shows no change to it.
+	testserver.Must(t, site.Redis.Client.Del(t.Context(), entryKey(3)).Err())
+	publishAndConfirm(t, healthy, submitPrice(t, healthy, batch.Spec{}, "7", 3))
+	wantHeader(t, misled.Customer.Get(productPath(3)).Want(http.StatusOK), "Cache-Status", staleStatus)
+	wantMessage(t, awaitMessage(t, onCall, "database is read-only"), "[Critical]", "serves its busy products stale")
 
 	proxy.Redirect(t, primary.Host)
 	awaitUnavailable(t, healthy, incident.ScopeReadOnly)
