@@ -9,6 +9,7 @@ import (
 
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
+	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
 )
@@ -88,6 +89,13 @@ func TestAFlushDoesNotReachBusyProducts(t *testing.T) {
 	if survivesFlush(short) {
 		t.Error("a copy lasted with --no-lasting-copies")
 	}
+
+	// Redis agrees with the database, so the page must not blame the shop's own pages alone.
+	testserver.Must(t, short.DB().Exec("UPDATE shelflife_products SET price = 600").Error)
+	testserver.Must(t, site.Redis.Client.FlushAll(t.Context()).Err())
+	cacheProducts(t, short, 1)
+	short.Staff(access.Viewer).Get("/why?sku=1").Want(http.StatusOK, "the cache is up to date", "plain SQL is the exception")
+
 	publishAndConfirm(t, short, submitPrice(t, short, batch.Spec{}, "7", 1))
 	if got := lasting.Price(1); got != "7.00" {
 		t.Errorf("the edit is confirmed, and another instance gives %s", got)
