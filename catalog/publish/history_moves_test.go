@@ -9,6 +9,7 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sale"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -37,6 +38,8 @@ func (h *history) write(in *instance, rows int) {
 		{"clone", 1, h.fillFromClone},
 		{"database replica", 1, h.readDatabaseReplica},
 		{"Redis replica", 2, h.readRedisReplica},
+		{"stall a transaction", 1, h.stallTransaction},
+		{"full disk", 1, h.fillDisk},
 	}
 	var deck []int
 	for i, move := range moves {
@@ -54,7 +57,7 @@ func (h *history) write(in *instance, rows int) {
 		}
 		h.mu.Unlock()
 		err := move.play(in)
-		if err != nil && len(problem.All(err)) == 0 && !errors.Is(err, errNothingToActOn) {
+		if err != nil && len(problem.All(err)) == 0 && !errors.Is(err, errNothingToActOn) && !database.IsFull(err) {
 			h.t.Errorf("%s: %v", move.name, err)
 		}
 		h.mu.Lock()

@@ -92,6 +92,7 @@ func newHistory(t *testing.T, r rig, seed uint64, products int) *history {
 func startHistory(t *testing.T, seed uint64, products int) *history {
 	config := database.Config{URL: testserver.MariaDBURL(t), MaxConns: 12}
 	h := newHistory(t, newRig(t, testserver.OpenDatabase(t, config), products, 2*time.Second), seed, products)
+	letDiskFill(t, h.rig.db)
 	h.rig.limits.Lease, h.rig.limits.QueryTimeout = time.Second, 700*time.Millisecond
 	for range 3 {
 		r := h.rig
