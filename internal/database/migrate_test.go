@@ -43,6 +43,7 @@ func schemaOf(t *testing.T, db *database.DB) map[string]string {
 		testserver.Must(t, db.Raw("SHOW CREATE TABLE "+table).Row().Scan(new(string), &definition))
 		testserver.Must(t, db.Raw("SELECT COUNT(*) FROM "+table).Scan(&rows).Error)
 		columns, _, _ := strings.Cut(definition, " ENGINE=")
+		columns = strings.ReplaceAll(columns, " CHARACTER SET utf8mb4", "") // MySQL spells it out after a restore
 		schema[table] = columns + " with rows: " + rows
 	}
 	return schema
