@@ -124,8 +124,9 @@ func TestACopyOfTheDatabaseIsAnotherOwner(t *testing.T) {
 	for _, db := range []*database.DB{original, staging} {
 		testserver.Must(t, db.Exec("UPDATE shelflife_installation SET token = 'from one dump'").Error)
 	}
+	fresh := testserver.OpenDatabase(t, database.Config{DataDir: t.TempDir()}) // SQLite gives copies of one file
 	owners := map[string]bool{}
-	for _, db := range []*database.DB{original, original, staging, testserver.SQLite(t), testserver.SQLite(t)} {
+	for _, db := range []*database.DB{original, original, staging, testserver.SQLite(t), fresh} {
 		source, err := NewSource(t.Context(), db)
 		testserver.Must(t, err)
 		owners[source.Owner] = true
