@@ -46,8 +46,9 @@ func (l *changeLog) read(_ context.Context, cursor string, changed func(id, vers
 	return strconv.Itoa(len(l.changes)), nil
 }
 
-func (l *changeLog) edit(id, version int64, value string) {
-	l.shop.setRow(id, row{Value: value, Version: version})
+// edit gives a row the value "new", and logs that.
+func (l *changeLog) edit(id, version int64) {
+	l.shop.setRow(id, row{Value: "new", Version: version})
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.changes = append(l.changes, [2]int64{id, version})
@@ -103,7 +104,7 @@ func TestACopyLastsUntilItsRowChanges(t *testing.T) {
 	a.awaitLasting(1, "old")
 	a.awaitLasting(2, "old")
 
-	log.edit(1, 2, "new")
+	log.edit(1, 2)
 	s.flushAndWait()
 	a.want(1, "new", cachesvc.TierDatabase)
 	a.awaitLasting(1, "new")
@@ -129,7 +130,7 @@ func TestACopyOfAnOldEntryIsShort(t *testing.T) {
 			s := newShop(t, 1)
 			s.start().get(1)
 			a, log := s.startFollowing()
-			log.edit(1, version, "new")
+			log.edit(1, version)
 			log.awaitReads(1)
 			a.want(1, "old", cachesvc.TierRedis)
 			a.wantShort(1)
@@ -143,7 +144,7 @@ func TestAnEntryFilledWellAfterTheChangeLasts(t *testing.T) {
 		c.Lease, c.QueueWait, c.QueryTimeout = time.Second, 400*time.Millisecond, 500*time.Millisecond
 	}
 	a, log := s.startFollowing(shortLease)
-	log.edit(1, 2, "new")
+	log.edit(1, 2)
 	log.awaitReads(1)
 	time.Sleep(1100 * time.Millisecond)
 	s.start().get(1)
@@ -157,7 +158,7 @@ func TestAChangeHeardDuringAReadShortensItsCopy(t *testing.T) {
 	query := s.stallNextQuery()
 	wait := a.getLater(t.Context(), 1)
 	<-query.reached
-	log.edit(1, 1, "new")
+	log.edit(1, 1)
 	log.awaitReads(1)
 	query.open()
 	wait()
@@ -170,7 +171,7 @@ func TestCopiesAreShortWhileTheLogStalls(t *testing.T) {
 	a, log := s.startFollowing()
 	a.awaitLasting(1, "old")
 	log.stalled.Store(true)
-	log.edit(1, 2, "new")
+	log.edit(1, 2)
 	s.flushAndWait()
 	a.want(1, "new", cachesvc.TierDatabase)
 	if a.Status().CopiesLast {
@@ -214,7 +215,7 @@ func TestEntriesOlderThanAForgottenChangeAreShort(t *testing.T) {
 	s := newShop(t, 2)
 	s.start().get(1)
 	a, log := s.startFollowing()
-	log.edit(1, 2, "new")
+	log.edit(1, 2)
 	log.mu.Lock()
 	for _, id := range upTo(2 * cachesvc.MaxChanges) {
 		log.changes = append(log.changes, [2]int64{-id, 1})

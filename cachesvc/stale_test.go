@@ -80,9 +80,9 @@ func TestAVersionKnownToBeReplacedIsNeverStale(t *testing.T) {
 	a, log := s.startFollowing(staleFor(time.Hour))
 
 	a.get(1) // the change finds the copy
-	log.edit(1, 2, "new")
-	log.edit(2, 2, "new") // the copy is made of an old entry afterwards
-	log.edit(3, 2, "new") // the copy has the change before it is heard
+	log.edit(1, 2)
+	log.edit(2, 2) // the copy is made of an old entry afterwards
+	log.edit(3, 2) // the copy has the change before it is heard
 	s.must(a.Refresh(t.Context(), []int64{3}))
 	a.get(3)
 	log.awaitReads(1)
@@ -136,7 +136,7 @@ func TestReadChangesReturnsWithTheEditKnown(t *testing.T) {
 	s := newShop(t, 1)
 	a, log := s.startFollowing(staleFor(time.Hour))
 	a.get(1)
-	log.edit(1, 2, "new")
+	log.edit(1, 2)
 	s.must(a.ReadChanges(t.Context()))
 	log.stalled.Store(true)
 	s.fail()

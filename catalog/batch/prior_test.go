@@ -39,10 +39,10 @@ func (s *shop) age(by time.Duration) {
 	}
 }
 
-// priorNow returns the prior price of the product's running sale.
-func (s *shop) priorNow(sku string) string {
+// priorOfA returns the prior price of product A's running sale.
+func (s *shop) priorOfA() string {
 	s.t.Helper()
-	product, err := s.products.FromPrimary().WithPriorPrices(s.settings.PriorPriceWindow).GetBySKU(s.t.Context(), sku)
+	product, err := s.products.FromPrimary().WithPriorPrices(s.settings.PriorPriceWindow).GetBySKU(s.t.Context(), "A")
 	testserver.Must(s.t, err)
 	if _, offer := product.At(s.db.Now()); offer != nil && offer.PriorPrice != nil {
 		return product.Currency.Format(*offer.PriorPrice)
@@ -67,10 +67,10 @@ func TestASaleIsComparedWithThePriorPrice(t *testing.T) {
 			}
 		}
 		s.refusedWith(batch.CodeConfirm)(s.Apply(t.Context(), draft.ID, batch.Options{StrictGuards: true}))
-		if applied := s.apply(draft, batch.Options{}); applied.ShortHistories != 1 || s.priorNow("A") != "10.00" {
-			t.Errorf("%d histories are short, and A's prior price is %s", applied.ShortHistories, s.priorNow("A"))
+		if applied := s.apply(draft, batch.Options{}); applied.ShortHistories != 1 || s.priorOfA() != "10.00" {
+			t.Errorf("%d histories are short, and A's prior price is %s", applied.ShortHistories, s.priorOfA())
 		}
-		if s.settings.PriorPriceDays = 0; s.priorNow("A") != "none" {
+		if s.settings.PriorPriceDays = 0; s.priorOfA() != "none" {
 			t.Error("there is a prior price while that is off")
 		}
 	})
@@ -134,7 +134,7 @@ func (d *diary) check() bool {
 		began--
 	}
 	want, sure := d.lowestBefore(began)
-	if got := d.priorNow("A"); sure && got != want {
+	if got := d.priorOfA(); sure && got != want {
 		d.t.Fatalf("on day %d the prior price is %s, want %s; the diary is %v", d.today, got, want, d.notes)
 	}
 	return sure
