@@ -27,10 +27,7 @@ func (b Batches) list(ctx context.Context, c echo.Context, page paging) error {
 	if err != nil {
 		return err
 	}
-	answer := pageJSON[batchJSON]{Items: []batchJSON{}}
-	if len(batches) > page.limit {
-		batches, answer.Next = batches[:page.limit], batches[page.limit-1].ID
-	}
+	answer, batches := pageOf[batchJSON](page, batches, func(listed batch.Batch) int64 { return listed.ID })
 	var committed []int64
 	for _, listed := range batches {
 		if listed.State.Committed() {

@@ -35,6 +35,16 @@ type pageJSON[T any] struct {
 	Next int64 `json:"next,omitempty,string"`
 }
 
+// pageOf starts the answer for a page whose query asked for one more than the limit.
+// It returns the rows that belong in it.
+func pageOf[Item, Row any](page paging, found []Row, idOf func(Row) int64) (pageJSON[Item], []Row) {
+	answer := pageJSON[Item]{Items: []Item{}}
+	if len(found) > page.limit {
+		found, answer.Next = found[:page.limit], idOf(found[page.limit-1])
+	}
+	return answer, found
+}
+
 // list adds a route that is paged by cursor, and takes the named filters.
 func (r *Router) list(path string, handler func(context.Context, echo.Context, paging) error, filters ...string) {
 	r.get(path, func(c echo.Context) error {
@@ -64,6 +74,15 @@ func onlyParams(c echo.Context, names ...string) (err error) {
 		}
 	}
 	return err
+}
+
+// onlyOpen reads ?only=open.
+func onlyOpen(c echo.Context) (bool, error) {
+	only := c.QueryParam("only")
+	if only != "" && only != "open" {
+		return false, problem.Malformed("unknown_choice", "This must be open, or be left out.").On("only")
+	}
+	return only == "open", nil
 }
 
 // limitOf returns the request's ?limit=, or else usual.

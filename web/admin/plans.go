@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/catalog/batch"
-	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/web"
 )
 
@@ -46,18 +45,15 @@ func (r *Router) MountPlans(b Batches, now func() time.Time) {
 }
 
 func (r planRoutes) list(ctx context.Context, c echo.Context, page paging) error {
-	only := c.QueryParam("only")
-	if only != "" && only != "open" {
-		return problem.Malformed("unknown_choice", "This must be open, or be left out.").On("only")
-	}
-	found, err := r.batches.PlansBefore(ctx, page.after, only == "open", page.limit+1)
+	open, err := onlyOpen(c)
 	if err != nil {
 		return err
 	}
-	answer := pageJSON[planJSON]{Items: []planJSON{}}
-	if len(found) > page.limit {
-		found, answer.Next = found[:page.limit], found[page.limit-1].ID
+	found, err := r.batches.PlansBefore(ctx, page.after, open, page.limit+1)
+	if err != nil {
+		return err
 	}
+	answer, found := pageOf[planJSON](page, found, func(p batch.Plan) int64 { return p.ID })
 	for _, plan := range found {
 		answer.Items = append(answer.Items, planOf(plan, r.now()))
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/catalog/sale"
-	"github.com/shelflife/shelflife/internal/problem"
 )
 
 type saleJSON struct {
@@ -26,18 +25,15 @@ type saleJSON struct {
 // MountSaleList adds the list of timed sales. now is the database's clock.
 func (r *Router) MountSaleList(sales *sale.Store, now func() time.Time) {
 	r.list("/sales", func(ctx context.Context, c echo.Context, page paging) error {
-		only := c.QueryParam("only")
-		if only != "" && only != "open" {
-			return problem.Malformed("unknown_choice", "This must be open, or be left out.").On("only")
-		}
-		found, err := sales.List(ctx, sale.Query{OnlyOpen: only == "open", Before: page.after, Limit: page.limit + 1})
+		open, err := onlyOpen(c)
 		if err != nil {
 			return err
 		}
-		answer := pageJSON[saleJSON]{Items: []saleJSON{}}
-		if len(found) > page.limit {
-			found, answer.Next = found[:page.limit], found[page.limit-1].ID
+		found, err := sales.List(ctx, sale.Query{OnlyOpen: open, Before: page.after, Limit: page.limit + 1})
+		if err != nil {
+			return err
 		}
+		answer, found := pageOf[saleJSON](page, found, func(s sale.Sale) int64 { return s.ID })
 		for _, s := range found {
 			answer.Items = append(answer.Items, saleJSON{
 				ID: s.ID, Name: s.Name, Actor: s.Actor, Phase: s.PhaseAt(now()), Products: s.Products,
