@@ -56,7 +56,7 @@ func layoutOf(types []*sql.ColumnType) (layout, error) {
 func (l *layout) add(name, sqlType string) error {
 	lower, isInteger := strings.ToLower(name), strings.HasSuffix(sqlType, "INT")
 	field, isField := catalog.FieldNamed(lower)
-	key, isAttribute := strings.CutPrefix(name, "attributes.")
+	key, isAttribute := strings.CutPrefix(name, catalog.AttributePrefix)
 	switch {
 	case lower == "id" && isInteger:
 	case lower == "id":

@@ -115,7 +115,7 @@ func (p Page) ownedLabel(ctx context.Context) string {
 		names = append(names, change.Label(ctx, p.Owned.Fields))
 	}
 	for _, key := range p.Owned.AttributeKeys {
-		names = append(names, "attributes."+key)
+		names = append(names, catalog.AttributePrefix+key)
 	}
 	return strings.Join(names, " · ")
 }
