@@ -19,7 +19,7 @@ type Options struct {
 	Actor string
 	// Confirm accepts the guards' warnings.
 	Confirm bool
-	// StrictGuards makes the AdvisoryGuards need Confirm too, whatever the shop's
+	// StrictGuards makes the advisory guards need Confirm too, whatever the shop's
 	// setting. The console sets it.
 	StrictGuards bool
 	// SkipErrors leaves out faulty rows, instead of refusing the batch. An undo always does.

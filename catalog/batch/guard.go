@@ -11,7 +11,7 @@ import (
 )
 
 // Guards is a set of reasons to suspect a price. A batch with any is applied
-// only when that is confirmed, but see AdvisoryGuards.
+// only when that is confirmed, but see advisoryGuards.
 type Guards uint16
 
 // The guards. Their bits are stored.
@@ -26,8 +26,8 @@ const (
 	BelowCost     // set by an edit of the cost, or of a price, regular, planned or in a sale
 	NotBelowPrior // a sale's price is no reduction from its prior price
 
-	// AdvisoryGuards only warn, unless Options.StrictGuards or the shop's setting is on.
-	AdvisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale | NotBelowPrior
+	// advisoryGuards only warn, unless Options.StrictGuards or the shop's setting is on.
+	advisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale | NotBelowPrior
 )
 
 // startGrace lets a sale start in the present minute, as a form gives it.

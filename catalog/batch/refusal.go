@@ -88,7 +88,7 @@ func (s *Store) vetRows(ctx context.Context, b Batch, options Options) error {
 	case b.Guarded > 0 && !options.Confirm:
 		filter, count = RowFilter{Guarded: true}, b.Guarded
 		if !options.StrictGuards && !s.settings().StrictGuards {
-			filter.guards = ^AdvisoryGuards
+			filter.guards = ^advisoryGuards
 			var binding int64
 			if err := filter.in(s.db.WithContext(ctx), b.ID).Count(&binding).Error; err != nil || binding == 0 {
 				return err

@@ -24,11 +24,11 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-// The limits on declarations. MaxNameLength is for keys, labels and choices, in characters.
+// The limits on declarations. maxNameLength is for keys, labels and choices, in characters.
 const (
 	MaxFields     = 20
-	MaxChoices    = 500
-	MaxNameLength = 64
+	maxChoices    = 500
+	maxNameLength = 64
 )
 
 // Store declares fields and keeps their index.
@@ -147,7 +147,7 @@ func cleaned(field catalog.DeclaredField) (catalog.DeclaredField, error) {
 }
 
 func parseName(text, input string) (string, error) {
-	name, err := catalog.ParseLine(text, MaxNameLength)
+	name, err := catalog.ParseLine(text, maxNameLength)
 	if name == "" {
 		return "", cmp.Or(err, problem.Invalid("required", "This cannot be empty.")).On(input)
 	}
@@ -157,15 +157,15 @@ func parseName(text, input string) (string, error) {
 // parseChoices passes over blank lines.
 func parseChoices(lines []string) (choices []string, err error) {
 	for _, line := range lines {
-		choice, err := catalog.ParseLine(line, MaxNameLength)
+		choice, err := catalog.ParseLine(line, maxNameLength)
 		switch {
 		case err != nil:
-			return nil, problem.Invalid(err.Code, "The choice “%s” must be one line of at most %s characters.", catalog.Excerpt(line), strconv.Itoa(MaxNameLength)).On("choices")
+			return nil, problem.Invalid(err.Code, "The choice “%s” must be one line of at most %s characters.", catalog.Excerpt(line), strconv.Itoa(maxNameLength)).On("choices")
 		case choice == "":
 		case slices.ContainsFunc(choices, func(other string) bool { return strings.EqualFold(other, choice) }):
 			return nil, problem.Invalid("choice_twice", "“%s” is listed twice. Letter case does not count.", choice).On("choices")
-		case len(choices) == MaxChoices:
-			return nil, problem.Invalid("too_many_choices", "A field may have at most %s choices. Make it a text instead.", strconv.Itoa(MaxChoices)).On("choices")
+		case len(choices) == maxChoices:
+			return nil, problem.Invalid("too_many_choices", "A field may have at most %s choices. Make it a text instead.", strconv.Itoa(maxChoices)).On("choices")
 		default:
 			choices = append(choices, choice)
 		}

@@ -18,8 +18,8 @@ import (
 
 // The limits on saved views.
 const (
-	MaxViews      = 50
-	MaxNameLength = 64
+	maxViews      = 50
+	maxNameLength = 64
 	maxQueryBytes = 8 << 10
 )
 
@@ -53,7 +53,7 @@ func (s *Store) Views(ctx context.Context) (views []SavedView, err error) {
 
 // Save adds a view. It never replaces one, which a colleague may rely on.
 func (s *Store) Save(ctx context.Context, actor, name string, query url.Values) error {
-	name, fault := catalog.ParseLine(name, MaxNameLength)
+	name, fault := catalog.ParseLine(name, maxNameLength)
 	view := SavedView{Name: name, Query: query.Encode(), SavedBy: actor}
 	view.ListID, _ = strconv.ParseInt(query.Get(ListParam), 10, 64) // zero if there is none
 	var count int64
@@ -68,8 +68,8 @@ func (s *Store) Save(ctx context.Context, actor, name string, query url.Values) 
 		return problem.Invalid("view_empty", "Choose a filter, an order or columns first.")
 	case len(view.Query) > maxQueryBytes:
 		return problem.TooLarge("view_too_long", "These filters are too long to save.")
-	case count >= MaxViews:
-		return problem.Conflict("too_many_views", "There are already %s views, which is the limit. Delete one first.", strconv.Itoa(MaxViews))
+	case count >= maxViews:
+		return problem.Conflict("too_many_views", "There are already %s views, which is the limit. Delete one first.", strconv.Itoa(maxViews))
 	}
 	err := s.db.WithContext(ctx).Create(&view).Error
 	if errors.Is(err, gorm.ErrDuplicatedKey) {
