@@ -23,7 +23,7 @@ const maxChanges = 50_000
 // entry in Redis. Here the copy is made after the change has passed:
 //
 //	edit      COMMIT v2                               entry replaced: visible
-//	log                 ── v2 heard
+//	log                 ── v2 seen
 //	instance                         ── GET v1 ── keeps v1 ─────────────────────
 //
 // So changes are remembered, and a copy lasts only if its entry's age shows that
@@ -38,21 +38,21 @@ type follower[K ID, V any] struct {
 	until atomic.Pointer[time.Time]
 
 	mu sync.Mutex
-	memory[K]
+	changeHistory[K]
 }
 
-// memory is what the log has said since it was joined.
-type memory[K ID] struct {
+// changeHistory holds the changes read since the log was joined.
+type changeHistory[K ID] struct {
 	since           time.Time // zero until then
 	recent, earlier map[K]change
-	// Every change in earlier was heard by earlierEnded, and every one that is in
+	// Every change in earlier was seen by earlierEnded, and every one that is in
 	// neither map by forgotten.
 	earlierEnded, forgotten time.Time
 }
 
 type change struct {
 	version int64
-	heard   time.Time // after its commit
+	seen    time.Time // after its commit
 }
 
 // current reports whether the log has been read late enough for a call that began at began.
@@ -61,9 +61,9 @@ func (f *follower[K, V]) current(began time.Time) bool {
 	return until != nil && began.Before(*until)
 }
 
-// vouchesFor reports whether a copy that is past its local lag answers a call. The
-// order matters: a read of the log marks the copies first, and counts afterwards.
-func (f *follower[K, V]) vouchesFor(c *localCopy[K, V], began time.Time) bool {
+// keepsFresh reports whether a copy that is past its local lag answers a call. The
+// order matters: a read of the log outdates the copies before it advances until.
+func (f *follower[K, V]) keepsFresh(c *localCopy[K, V], began time.Time) bool {
 	return f.current(began) && c.lasts(began)
 }
 
@@ -71,7 +71,7 @@ func (c *localCopy[K, V]) lasts(began time.Time) bool {
 	return c.unchanged.Load() && began.Sub(c.sent) <= c.life
 }
 
-// keep offers a reading to the local copies, marked by the changes heard so far.
+// keep offers a reading to the local copies, marked by the changes seen so far.
 func (f *follower[K, V]) keep(id K, r *reading[V]) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -84,15 +84,15 @@ func (f *follower[K, V]) keep(id K, r *reading[V]) {
 
 	c := &localCopy[K, V]{id: id, reading: *r}
 	c.replaced.Store(replaced)
-	if joined && !replaced && !r.mayPredate(last.heard) && r.hasRow() {
+	if joined && !replaced && !r.mayPredate(last.seen) && r.hasRow() {
 		c.unchanged.Store(true)
 		c.Expires = cmp.Or(r.Expires, r.sent.Add(r.left))
 	}
 	f.local.put(c)
 }
 
-// hear takes note of a row's change.
-func (f *follower[K, V]) hear(id K, version int64) {
+// record remembers a row's change, and outdates its copy.
+func (f *follower[K, V]) record(id K, version int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	now := time.Now()
@@ -151,7 +151,7 @@ func (f *follower[K, V]) follow(ctx context.Context, lifetimes func() Lifetimes)
 	defer func() { <-f.turn }()
 	defer recoverAs(&err)
 	until := time.Now().Add(lifetimes().LocalLag)
-	next, err := f.read(ctx, f.cursor, f.hear)
+	next, err := f.read(ctx, f.cursor, f.record)
 	if err != nil {
 		return err
 	}
@@ -177,7 +177,7 @@ func (f *follower[K, V]) join() {
 // leave starts afresh after a gap in the log, in which any row may have changed.
 func (f *follower[K, V]) leave() {
 	f.mu.Lock()
-	f.memory = memory[K]{}
+	f.changeHistory = changeHistory[K]{}
 	f.mu.Unlock()
 	f.local.sweep(func(*localCopy[K, V]) bool { return true })
 }

@@ -68,7 +68,7 @@ func (c *Cache[K, V]) getAll(ctx context.Context, ids []K, goOn func(i int, err 
 func (c *Cache[K, V]) fromMemory(id K, began time.Time) (Answer[V], bool) {
 	held := c.local.find(id)
 	switch {
-	case held != nil && (held.answers(began) || c.changes.vouchesFor(held, began)):
+	case held != nil && (held.answers(began) || c.changes.keepsFresh(held, began)):
 		held.use()
 		return c.answered(id, held.Answer, TierLocal), true
 	case held != nil && held.awaitsRetry(began):

@@ -8,7 +8,7 @@ import (
 )
 
 func TestHotKeysStandOutFromManyColdOnes(t *testing.T) {
-	const cold = 10_000 // more than the table has seats for
+	const cold = 10_000 // more than the table has slots for
 	s := newShop(t, 3)
 	a := s.start(lag(time.Minute), func(c *setup) { c.LocalBytes = 32 << 20 })
 	s.onSelect(func(context.Context, []int64) error {

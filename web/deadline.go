@@ -21,7 +21,7 @@ func (l lazyListener) Accept() (net.Conn, error) {
 //
 // net/http moves a connection's deadlines several times for each request, and
 // each move would stop or start a timer. Here it is only noted. One timer wakes
-// no later than the earliest, and finds that they have moved on.
+// no later than the earliest deadline, and is set again if that has since moved.
 type lazyConn struct {
 	net.Conn
 

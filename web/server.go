@@ -40,7 +40,7 @@ type Server struct {
 	draining atomic.Bool
 }
 
-// Listen claims the address, so that a port in use is the first thing reported.
+// Listen binds the address, so that a port in use is the first thing reported.
 func Listen(config ServerConfig) (*Server, error) {
 	listener, err := net.Listen("tcp", config.Addr)
 	if err != nil {

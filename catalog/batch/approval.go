@@ -81,7 +81,7 @@ func (s *Store) RequestApproval(ctx context.Context, b Batch, options Options) (
 	if needed, err = s.NeedsApproval(ctx, b); err != nil || !needed && !options.AskApproval {
 		return false, err
 	}
-	// The author hears of a conflict now, as an apply would tell them.
+	// Report a conflict to the author now, as an apply would.
 	if b, err = s.Recheck(ctx, b.ID); err != nil || !b.State.Pending() {
 		return true, err
 	}
@@ -97,7 +97,7 @@ func (s *Store) RequestApproval(ctx context.Context, b Batch, options Options) (
 		requester = b.Actor
 	}
 	return true, s.db.Write(ctx, func(tx *gorm.DB) error {
-		moved, err := moveOn(tx, b, requester, i18n.Say("Asked for approval of batch %s", number(b.ID)), map[string]any{
+		moved, err := transition(tx, b, requester, i18n.Say("Asked for approval of batch %s", number(b.ID)), map[string]any{
 			"state": AwaitingApproval, "attempt": b.Attempt + 1, "failure": nil, "touched_at": now, "publish_now": publishNow,
 			"requested_by": requester, "requested_at": now, "left_out": b.Faulty(), "decided_by": "", "decided_at": nil,
 		})
@@ -117,8 +117,8 @@ func (s *Store) holdForApproval(ctx context.Context, b Batch, options Options) (
 	return err != nil, err
 }
 
-// moveOn updates a batch that is still as it was read, and records that in the audit log.
-func moveOn(tx *gorm.DB, b Batch, actor string, what i18n.Phrase, columns map[string]any) (moved bool, err error) {
+// transition updates a batch that is still as it was read, and records that in the audit log.
+func transition(tx *gorm.DB, b Batch, actor string, what i18n.Phrase, columns map[string]any) (moved bool, err error) {
 	result := sameAttempt(tx, b).Updates(columns)
 	if result.Error != nil || result.RowsAffected == 0 {
 		return false, result.Error

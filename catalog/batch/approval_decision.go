@@ -91,7 +91,7 @@ func (s *Store) Withdraw(ctx context.Context, id int64, actor string) error {
 
 func (s *Store) endRequest(ctx context.Context, b Batch, actor string, what i18n.Phrase, columns map[string]any) error {
 	return s.db.Write(ctx, func(tx *gorm.DB) error {
-		moved, err := moveOn(tx, b, actor, what, columns)
+		moved, err := transition(tx, b, actor, what, columns)
 		if err == nil && !moved {
 			return errNotWaiting(b.ID)
 		}
@@ -147,7 +147,7 @@ func (s *Store) stopIfOutdated(ctx context.Context, id int64) (Batch, error) {
 	}
 	err = s.db.Write(ctx, func(tx *gorm.DB) error {
 		what := i18n.Say("Stopped batch %s, which could no longer be applied as it was sent for approval", number(id))
-		_, err := moveOn(tx, b, "system:approval", what, map[string]any{"state": Failed, "failure": string(failure), "touched_at": s.db.Now()})
+		_, err := transition(tx, b, "system:approval", what, map[string]any{"state": Failed, "failure": string(failure), "touched_at": s.db.Now()})
 		return err
 	})
 	if err != nil {

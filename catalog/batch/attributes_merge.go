@@ -6,8 +6,8 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 )
 
-// attributesOnto is onto for the attributes, with each top-level key as a field of
-// its own. It is not ok if a text is no object, and so can only be taken whole.
+// attributesOnto lays the edit's attributes over the current ones, key by key.
+// It is not ok if a text is no object, and so can only be taken whole.
 func (e edit) attributesOnto(current string) (next string, conflicts []string, ok bool) {
 	unknown := e.unknown.Has(catalog.FieldAttributes)
 	if current == e.from.Attributes && !unknown {

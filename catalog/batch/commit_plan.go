@@ -12,7 +12,7 @@ import (
 // transaction as they can.
 func (c commit) updatePlans() error {
 	if c.Followed > 0 {
-		if err := c.tellPlanners(); err != nil {
+		if err := c.markEditedPlans(); err != nil {
 			return err
 		}
 	}
@@ -30,8 +30,8 @@ func (c commit) updatePlans() error {
 	return c.checkAhead(c.db.Now())
 }
 
-// tellPlanners marks the planned values that will replace the batch's.
-func (c commit) tellPlanners() error {
+// markEditedPlans marks the planned values that will replace the batch's.
+func (c commit) markEditedPlans() error {
 	const followers = "t.product_id = r.product_id AND t.lasting AND t.retired_by = 0 AND t.sets & r.fields <> 0 AND " +
 		"t.starts_at >= r.followed_at AND r.batch_id = ? AND r.outcome = 'changed'"
 	if err := c.tx.Exec(c.updateFromRows("shelflife_offers", []string{"edited_by = r.batch_id"}, followers), c.ID).Error; err != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // A snapshot is what a row acts on: a product's regular values or, in a sale's
-// batch, what customers get during that sale. A plan is a sale in this.
+// batch, what customers get during that sale. A planned change counts as a sale here.
 type snapshot struct {
 	catalog.Values
 	// offer is the fields that the sale sets: none, if the product is not in it.

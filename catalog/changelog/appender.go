@@ -36,34 +36,34 @@ func (l *Log) appendDue(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if err := appendClaimed(ctx, l, batches); err != nil {
+	if err := appendPending(ctx, l, batches); err != nil {
 		return false, err
 	}
 	sales, err := l.salesAhead(ctx)
 	if err != nil {
 		return false, err
 	}
-	return max(len(batches), len(sales)) >= rowsPerRound, appendClaimed(ctx, l, sales)
+	return max(len(batches), len(sales)) >= rowsPerRound, appendPending(ctx, l, sales)
 }
 
-// A claimer is a row that is ahead of the log. claim marks it as logged, and
-// returns the entries to append: none, if another transaction came first.
-type claimer interface {
-	claim(tx *gorm.DB) ([]entry, error)
+// A pendingRow is a batch or a sale whose state the log lacks. markLogged returns
+// the entries to append: none, if another transaction has marked the row first.
+type pendingRow interface {
+	markLogged(tx *gorm.DB) ([]entry, error)
 }
 
-func appendClaimed[Row claimer](ctx context.Context, l *Log, rows []Row) error {
+func appendPending[Row pendingRow](ctx context.Context, l *Log, rows []Row) error {
 	if len(rows) == 0 {
 		return nil
 	}
 	return l.db.Write(ctx, func(tx *gorm.DB) error {
 		var entries []entry
 		for _, row := range rows {
-			claimed, err := row.claim(tx)
+			marked, err := row.markLogged(tx)
 			if err != nil {
 				return err
 			}
-			entries = append(entries, claimed...)
+			entries = append(entries, marked...)
 		}
 		return appendEntries(tx, entries)
 	})

@@ -36,10 +36,10 @@ func (l *Log) batchesAhead(ctx context.Context) ([]batchRow, error) {
 	return rows, err
 }
 
-func (b batchRow) claim(tx *gorm.DB) ([]entry, error) {
-	claimed := tx.Exec("UPDATE shelflife_batches SET logged_state = ? WHERE id = ? AND logged_state = ?", b.State, b.ID, b.LoggedState)
-	if claimed.Error != nil || claimed.RowsAffected == 0 || b.Products == 0 {
-		return nil, claimed.Error
+func (b batchRow) markLogged(tx *gorm.DB) ([]entry, error) {
+	marked := tx.Exec("UPDATE shelflife_batches SET logged_state = ? WHERE id = ? AND logged_state = ?", b.State, b.ID, b.LoggedState)
+	if marked.Error != nil || marked.RowsAffected == 0 || b.Products == 0 {
+		return nil, marked.Error
 	}
 	var entries []entry
 	if b.LoggedState == "" {

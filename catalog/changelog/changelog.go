@@ -44,8 +44,8 @@ const (
 	BatchAwaitingApproval Cause = "batch.awaiting_approval" // is only an Event, too
 )
 
-// ChangesProducts is false of the causes that are only events.
-func (c Cause) ChangesProducts() bool { return c != BatchVisible && c != BatchAwaitingApproval }
+// changesProducts is false of the causes that are only events.
+func (c Cause) changesProducts() bool { return c != BatchVisible && c != BatchAwaitingApproval }
 
 // An entry is one row of the log, however many products it is about.
 type entry struct {
@@ -70,7 +70,7 @@ func (e entry) anchor() anchor { return anchor{Position: e.Position, Nonce: e.No
 // other writers wait from here until tx ends.
 func AppendBatch(tx *gorm.DB, batchID, saleID int64, products int) error {
 	b := batchRow{ID: batchID, SaleID: saleID, Products: int64(products), State: stateApplied}
-	entries, err := b.claim(tx)
+	entries, err := b.markLogged(tx)
 	if err != nil {
 		return err
 	}

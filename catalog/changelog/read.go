@@ -104,7 +104,7 @@ func (l *Log) entries(ctx context.Context, after int64, limit int) ([]entry, err
 type member struct{ Place, ProductID int64 }
 
 func (l *Log) members(ctx context.Context, e entry, after int64, limit int) ([]member, error) {
-	if !e.Cause.ChangesProducts() {
+	if !e.Cause.changesProducts() {
 		return nil, nil
 	}
 	var members []member

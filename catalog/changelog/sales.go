@@ -41,10 +41,10 @@ func (l *Log) salesAhead(ctx context.Context) ([]saleRow, error) {
 	return rows, err
 }
 
-func (s saleRow) claim(tx *gorm.DB) ([]entry, error) {
-	claimed := tx.Exec("UPDATE shelflife_sales SET logged_phase = ? WHERE id = ? AND logged_phase = ?", s.Phase, s.ID, s.LoggedPhase)
-	if claimed.Error != nil || claimed.RowsAffected == 0 {
-		return nil, claimed.Error
+func (s saleRow) markLogged(tx *gorm.DB) ([]entry, error) {
+	marked := tx.Exec("UPDATE shelflife_sales SET logged_phase = ? WHERE id = ? AND logged_phase = ?", s.Phase, s.ID, s.LoggedPhase)
+	if marked.Error != nil || marked.RowsAffected == 0 {
+		return nil, marked.Error
 	}
 	started := entry{Cause: SaleStarted, BatchID: s.ID, SaleID: s.ID, Products: s.Products}
 	ended := entry{Cause: SaleEnded, BatchID: cmp.Or(s.EndedBy, s.ID), SaleID: s.ID, Products: s.Products}

@@ -172,7 +172,7 @@ func (r *run) restAfter(took time.Duration) time.Duration {
 }
 
 // settleMissing withdraws the products whose rows have gone, unless they are many.
-// Those it only marks as gone, which makes the next comparison ask a person.
+// Many are only marked as gone, and the next comparison asks a person.
 func (r *run) settleMissing(ctx context.Context, rows int64) error {
 	var ids []int64
 	err := r.db.WithContext(ctx).Model(&record{}).Where("presence = ?", missing).Limit(manyGone+1).Pluck("product_id", &ids).Error

@@ -79,7 +79,7 @@ func (r *run) adopt(p *pair, product snapshot) {
 }
 
 // outsideWrites returns what someone else has put in the row. A value that is the
-// product's own is agreed to on the way.
+// product's own is no such write, and is recorded as Agreed.
 func (r *run) outsideWrites(p *pair, product snapshot) (theirs catalog.Patch) {
 	fields := r.edited & r.source.fields
 	if !p.hasSameCurrency() {

@@ -13,9 +13,9 @@ const recentLimit = 20_000
 // A watermark says where the next poll starts: at the newest changed_at that had
 // been seen an overlap ago. Stamps are the shop's own text, and are never compared
 // with a clock here, so their time zone does not matter.
-type watermark []sighting
+type watermark []observation
 
-type sighting struct {
+type observation struct {
 	at     time.Time
 	newest string
 }
@@ -25,7 +25,7 @@ func (w watermark) since() string { return w[0].newest }
 // add records a poll that began and ended at the given times.
 func (w watermark) add(began, ended time.Time, newest string, overlap time.Duration) watermark {
 	if newest != w[len(w)-1].newest {
-		w = append(w, sighting{ended, newest})
+		w = append(w, observation{ended, newest})
 	}
 	for len(w) > 1 && began.Sub(w[1].at) >= overlap {
 		w = w[1:]

@@ -74,7 +74,7 @@ func (l *Link) Run(ctx context.Context, store *Store, log *slog.Logger) {
 	starting, started := context.WithCancel(ctx)
 	defer started()
 	repeat(starting, loop.Loop{Name: "link_start", Every: min(l.Every, time.Second)}, func(ctx context.Context) error {
-		s, err := r.claim(ctx)
+		s, err := r.takeOver(ctx)
 		if err != nil {
 			return err
 		}
@@ -92,8 +92,8 @@ func (l *Link) Run(ctx context.Context, store *Store, log *slog.Logger) {
 	repeat(ctx, loop.Loop{Name: "link_write", Every: time.Second, Wake: r.nextWrite}, r.writeRound)
 }
 
-// claim makes this the latest run. A new link starts at the end of the change log.
-func (r *run) claim(ctx context.Context) (state, error) {
+// takeOver makes this the latest run. A new link starts at the end of the change log.
+func (r *run) takeOver(ctx context.Context) (state, error) {
 	head, err := r.changes.Head(ctx)
 	if err != nil {
 		return state{}, err

@@ -95,7 +95,7 @@ func (s *shop) open(file string) *Link {
 func (s *shop) takeOver(file string) {
 	s.t.Helper()
 	s.run = s.open(file).newRun(s.Store, testserver.Logger(s.t))
-	stored, err := s.run.claim(s.t.Context())
+	stored, err := s.run.takeOver(s.t.Context())
 	testserver.Must(s.t, err)
 	testserver.Must(s.t, s.run.start(s.t.Context(), stored))
 }

@@ -111,7 +111,7 @@ func TestHistoryCatchesSabotageOfCopies(t *testing.T) {
 		race     func(*history, *follower)
 		sabotage func(*history, *follower)
 	}{
-		"copies hear no change":            {copyIsHeld, hearNothing},
+		"copies get no change":             {copyIsHeld, followNothing},
 		"a stalled log counts as read":     {logStalls, ignoreErrors},
 		"an unlogged batch is passed over": {firstReleaseEdits, ignoreErrors},
 		"a change is forgotten":            {oldEntryIsReadAfterTheChange, forgetChanges},
@@ -255,11 +255,11 @@ func publishNowMendsAnEntry(h *history, f *follower) {
 	h.requestAtStatedTime(in, publisher.awaitDone(batchID), firstTampered)
 }
 
-func deaf(int64, int64) {}
+func ignoreChange(int64, int64) {}
 
-func hearNothing(_ *history, f *follower) {
+func followNothing(_ *history, f *follower) {
 	f.read = func(ctx context.Context, cursor string, _ func(id, version int64)) (string, error) {
-		return f.follow(ctx, cursor, deaf)
+		return f.follow(ctx, cursor, ignoreChange)
 	}
 }
 
@@ -275,7 +275,7 @@ func ignoreErrors(_ *history, f *follower) {
 func joinAtTheEnd(_ *history, f *follower) {
 	f.read = func(ctx context.Context, cursor string, changed func(id, version int64)) (string, error) {
 		if cursor == "" {
-			changed = deaf
+			changed = ignoreChange
 		}
 		return f.follow(ctx, cursor, changed)
 	}
@@ -299,7 +299,7 @@ func ignoreGaps(_ *history, f *follower) {
 		if next, err := f.follow(ctx, cursor, changed); next != "" || err != nil {
 			return next, err
 		}
-		return f.follow(ctx, "", deaf)
+		return f.follow(ctx, "", ignoreChange)
 	}
 }
 

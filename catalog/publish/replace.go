@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// announce tells local copies of entries that publish now is about to replace,
-// unless the change log has told them. It has for an entry that is merely older
-// than a batch. It has not for one that plain SQL, a restore or a stranger made wrong.
+// announce makes every instance drop its local copies, if publish now is about to
+// replace an entry for a reason that the change log does not show: plain SQL, a
+// restore or another client's write. An entry that a batch outdated is in the log.
 //
-// This comes before the refresh, so that a crash between the two cannot let a look
-// state a time that copies know nothing of.
+// It comes before the refresh. Otherwise, after a crash between the two, a look would
+// find the new entry and state a time while copies of the old one still last.
 func (p *Publisher) announce(ctx context.Context, rows []promiseRow, findings []finding) error {
 	var between []int64
 	for i, f := range findings {

@@ -29,8 +29,8 @@ func (a Approval) validate() error {
 	return problem.Invalid(CodeInvalid, "Must be off, guarded or all.").On(FieldApproval)
 }
 
-// storeApprovalFlag leaves an instance's flag for commands, which have no such
-// flag. Otherwise the import command would pass by until settings are saved.
+// storeApprovalFlag records an instance's --approval for the commands, which have no
+// such flag. Otherwise the import command would skip approval until settings are saved.
 func storeApprovalFlag(tx *gorm.DB, flag Approval) error {
 	flag = cmp.Or(flag, ApprovalOff)
 	if stored, err := approvalFlag(tx); err != nil || stored == flag {

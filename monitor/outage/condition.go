@@ -54,7 +54,7 @@ func (c *condition) describe(err error) i18n.Phrase {
 	if errors.Is(err, context.DeadlineExceeded) && c.scope != incident.ScopeRedis {
 		return i18n.Say("The database gave no answer in time.")
 	}
-	// These two are no failures, and say what they are in staff's language.
+	// These two scopes report a state of the link, with a text that can be translated.
 	if said, ok := errors.AsType[*problem.Error](err); ok && (c.scope == incident.ScopeLinkBehind || c.scope == incident.ScopeLinkWaiting) {
 		return said.Phrase
 	}

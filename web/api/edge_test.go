@@ -47,7 +47,7 @@ func TestAnAnswerIsKeptForTheLeastOfItsLimits(t *testing.T) {
 			"a list's shortest member": {[]answer{product(100), product(12), product(50)}, 0, 10},
 		} {
 			edge := settings.Edge{TTL: 30 * time.Second, ShortestTTL: 20 * time.Second}
-			k := keep{Edge: edge, began: in(-c.took), filterScanned: in(-5), until: in(30 - c.took).Add(settings.EdgeMargin)}
+			k := freshness{Edge: edge, began: in(-c.took), filterScanned: in(-5), until: in(30 - c.took).Add(settings.EdgeMargin)}
 			for _, a := range c.answers {
 				k.limitBy(a, now)
 			}

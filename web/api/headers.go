@@ -46,11 +46,11 @@ const shortBody = 2000
 
 // writeHeader answers 200, or 304 if the client has this body already, and
 // reports whether the body is wanted.
-func writeHeader(c echo.Context, etag string, length int, keep *keep) (wanted bool) {
+func writeHeader(c echo.Context, etag string, length int, fresh *freshness) (wanted bool) {
 	header, control := c.Response().Header(), cacheControl
-	if seconds := keep.seconds(); seconds > 0 {
-		etag, control = keptETag(etag), keptControl(seconds)
-	} else if keep.noStore {
+	if seconds := fresh.seconds(); seconds > 0 {
+		etag, control = sharedETag(etag), sharedCacheControl(seconds)
+	} else if fresh.noStore {
 		control = noStore
 	}
 	header["Etag"] = []string{etag}

@@ -18,13 +18,13 @@ var (
 )
 
 // markStale takes the place of the Cache-Status that has been set.
-func markStale(c echo.Context, keep *keep) {
+func markStale(c echo.Context, fresh *freshness) {
 	c.Response().Header()["Cache-Status"] = staleStatus
-	keep.notEvenStored()
+	fresh.forbidStoring()
 }
 
-// notEvenStored forbids storing the answer, even to revalidate it.
-func (k *keep) notEvenStored() { *k = keep{noStore: true} }
+// forbidStoring lets no cache hold the answer, even to revalidate it.
+func (f *freshness) forbidStoring() { *f = freshness{noStore: true} }
 
 func parsePartial(text string) (bool, error) {
 	if text == "" {

@@ -15,23 +15,23 @@ func (h handlers) product(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	keep := h.beginKeep()
+	fresh := h.startFreshness()
 	answer, err := h.cache.Get(c.Request().Context(), id)
 	if err != nil {
 		return failed(c, err)
 	}
 	setCacheStatus(c, answer.Tier, answer.Expires)
 	now := h.now()
-	keep.limitBy(answer, now)
+	fresh.limitBy(answer, now)
 	if answer.Stale {
-		markStale(c, &keep)
+		markStale(c, &fresh)
 	}
 	if !answer.Found {
-		allowKeepingProblem(c, keep.seconds())
+		allowCachingProblem(c, fresh.seconds())
 		return problem.NotFound("product_not_found", "No product with the id %s is on sale.", strconv.FormatInt(id, 10))
 	}
 	page := answer.Value.At(now)
-	if wanted := writeHeader(c, page.ETag, page.Len(), &keep); wanted {
+	if wanted := writeHeader(c, page.ETag, page.Len(), &fresh); wanted {
 		_, _ = page.WriteTo(c.Response()) // the customer may have gone
 	}
 	return nil

@@ -28,7 +28,7 @@ func (h handlers) products(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	keep := h.beginKeep()
+	fresh := h.startFreshness()
 	answers, errs, err := h.read(c.Request().Context(), ids, partial)
 	if err != nil {
 		return failed(c, err)
@@ -41,11 +41,11 @@ func (h handlers) products(c echo.Context) error {
 	for i, answer := range answers {
 		if errs != nil && errs[i] != nil {
 			body.unavailable, farthest = append(body.unavailable, strconv.FormatInt(ids[i], 10)), cachesvc.TierDatabase
-			keep.notEvenStored()
+			fresh.forbidStoring()
 			continue
 		}
 		farthest, stale = max(farthest, answer.Tier), stale || answer.Stale
-		keep.limitBy(answer, now)
+		fresh.limitBy(answer, now)
 		if answer.Found {
 			body.items = append(body.items, answer.Value.At(now))
 		} else {
@@ -54,9 +54,9 @@ func (h handlers) products(c echo.Context) error {
 	}
 	setCacheStatus(c, farthest, time.Time{})
 	if stale {
-		markStale(c, &keep)
+		markStale(c, &fresh)
 	}
-	if wanted := writeHeader(c, body.etag(), body.length(), &keep); wanted {
+	if wanted := writeHeader(c, body.etag(), body.length(), &fresh); wanted {
 		body.writeTo(c.Response())
 	}
 	return nil

@@ -58,7 +58,7 @@ func startPublisher(life *lifecycle, config Config, deps publisherDeps) (*publis
 	publisher := publish.New(options)
 	deps.batches.OnApplied(func(ctx context.Context, batchID int64) {
 		publisher.Promise(ctx, batchID)
-		deps.hearOwnEdit(ctx)
+		deps.readOwnEdit(ctx)
 	})
 	life.onOneInstance(deps.leases, "publish", publisher.Run)
 	life.background(publisher.RunDoubts)
@@ -85,9 +85,9 @@ func startPublisher(life *lifecycle, config Config, deps publisherDeps) (*publis
 	return publisher, nil
 }
 
-// hearOwnEdit keeps this instance from answering stale with a version that it has
+// readOwnEdit keeps this instance from answering stale with a version that it has
 // itself replaced, should the database fail before the log is next read.
-func (d publisherDeps) hearOwnEdit(ctx context.Context) {
+func (d publisherDeps) readOwnEdit(ctx context.Context) {
 	if d.settings.Current().StaleIfError == 0 {
 		return
 	}
