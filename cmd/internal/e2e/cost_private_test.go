@@ -33,14 +33,17 @@ var tellsOfCost = regexp.MustCompile(`86,?421,?357|61\.7531|Margin|Under cost|un
 func TestCostsStayPrivate(t *testing.T) {
 	t.Parallel()
 	table, site := tableWithCosts(t), quickly(apptest.Production(t))
-	shop := site.Start("--link", table.LinkFile, "--local-lag", "100ms")
-	awaitLink(t, shop, "the first comparison", hasCompared)
 	webhook := notifytest.StartHTTP(t, notify.Webhook)
 	channel := channelForm(webhook.Target)
 	for _, event := range incident.EventTypes() {
 		channel.Set(string(event), "on")
 	}
-	shop.Staff(access.Admin).PostForm("/channels", channel).Want(http.StatusSeeOther)
+	// The link raises an incident at once, so the channel must be there before it.
+	unlinked := site.Start("--local-lag", "100ms")
+	unlinked.Staff(access.Admin).PostForm("/channels", channel).Want(http.StatusSeeOther)
+	unlinked.Stop()
+	shop := site.Start("--link", table.LinkFile, "--local-lag", "100ms")
+	awaitLink(t, shop, "the first comparison", hasCompared)
 	editor, erp := shop.Staff(access.Editor), shop.Machine(access.Editor)
 	spreadCosts(bench{shop, t, editor}, erp)
 	spreadCostsByLink(t, shop, erp, table)
