@@ -3,8 +3,6 @@ package settings
 import (
 	"cmp"
 
-	"gorm.io/gorm"
-
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -27,19 +25,4 @@ func (a Approval) validate() error {
 		return nil
 	}
 	return problem.Invalid(CodeInvalid, "Must be off, guarded or all.").On(FieldApproval)
-}
-
-// storeApprovalFlag records an instance's --approval for the commands, which have no
-// such flag. Otherwise the import command would skip approval until settings are saved.
-func storeApprovalFlag(tx *gorm.DB, flag Approval) error {
-	flag = cmp.Or(flag, ApprovalOff)
-	if stored, err := approvalFlag(tx); err != nil || stored == flag {
-		return err
-	}
-	return tx.Exec("UPDATE shelflife_installation SET approval_flag = ?", flag).Error
-}
-
-func approvalFlag(tx *gorm.DB) (flag Approval, err error) {
-	err = tx.Raw("SELECT approval_flag FROM shelflife_installation").Scan(&flag).Error
-	return flag, err
 }

@@ -71,8 +71,8 @@ func Open(ctx context.Context, db *database.DB, defaults Settings, cache Cache, 
 	if err := s.Sync(ctx); err != nil {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
-	if err := storeApprovalFlag(db.WithContext(ctx), defaults.Approval); err != nil {
-		return nil, fmt.Errorf("store --approval: %w", err)
+	if err := storeCommandFlags(db.WithContext(ctx), defaults); err != nil {
+		return nil, fmt.Errorf("store the flags for commands: %w", err)
 	}
 	return s, nil
 }
@@ -138,12 +138,11 @@ func (s *Store) sync(ctx context.Context) error {
 // Read returns the saved settings, or else the defaults, for a command that
 // caches nothing.
 func Read(ctx context.Context, db *database.DB) (Settings, error) {
-	defaults := Defaults()
-	var err error
-	if defaults.Approval, err = approvalFlag(db.WithContext(ctx)); err != nil {
+	flags, err := readCommandFlags(db.WithContext(ctx))
+	if err != nil {
 		return Settings{}, err
 	}
-	s, _, err := load(db.WithContext(ctx), defaults)
+	s, _, err := load(db.WithContext(ctx), flags.over(Defaults()))
 	return s, err
 }
 

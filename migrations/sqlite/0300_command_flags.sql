@@ -1,0 +1,4 @@
+-- +goose Up
+-- More flags of the instance that started last, for commands to follow.
+ALTER TABLE shelflife_installation ADD COLUMN guard_percent_flag INTEGER NOT NULL DEFAULT 50;
+ALTER TABLE shelflife_installation ADD COLUMN prior_price_days_flag INTEGER NOT NULL DEFAULT 0;
