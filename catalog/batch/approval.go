@@ -133,3 +133,8 @@ func (s *Store) Returned(ctx context.Context, user string, since time.Time, limi
 		Where("? IN (actor, maker, requested_by)", user).Order("id DESC").Limit(limit).Find(&batches).Error
 	return batches, err
 }
+
+// Requests returns a product's rows in the batches that await approval, newest first.
+func (s *Store) Requests(ctx context.Context, productID int64, limit int) ([]Revision, error) {
+	return s.findRows(ctx, []State{AwaitingApproval}, "r.batch_id DESC", limit, "r.product_id = ?", productID)
+}

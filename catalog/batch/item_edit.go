@@ -3,6 +3,7 @@ package batch
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
@@ -25,7 +26,7 @@ func (st *stager) editOf(item Item, product catalog.Listing) (edit, error) {
 	}
 	if others := e.fields &^ catalog.FieldsWith(catalog.ForSales); others != 0 {
 		if st.batch.Kind.OfPlan() {
-			return e, errNotPlannable().On(others.String())
+			return e, errNotPlannable().On(item.inputOf(others))
 		}
 		return e, problem.Invalid("not_for_sales", "A timed sale can set only the price, campaign tag, weight and flash-sale switch.").On(others.String())
 	}
@@ -35,6 +36,14 @@ func (st *stager) editOf(item Item, product catalog.Listing) (edit, error) {
 		e.from = e.from.over(product.Values)
 	}
 	return e, nil
+}
+
+// inputOf names the input that asked for fields: a declared field has one of its own.
+func (item Item) inputOf(fields catalog.Fields) string {
+	if fields == catalog.FieldAttributes && len(item.Attributes) > 0 {
+		return catalog.AttributePrefix + slices.Min(slices.Collect(maps.Keys(item.Attributes)))
+	}
+	return fields.String()
 }
 
 // requestedEdit compares an item with what its author saw.

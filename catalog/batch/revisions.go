@@ -99,6 +99,10 @@ func (s *Store) revisionsByProduct(ctx context.Context, where string, args ...an
 // findRevisions returns the applied rows, r, of batches, b, that match, latest
 // version first. A negative limit means all.
 func (s *Store) findRevisions(ctx context.Context, limit int, where string, args ...any) ([]Revision, error) {
+	return s.findRows(ctx, []State{Applied, Visible}, "r.version DESC", limit, where, args...)
+}
+
+func (s *Store) findRows(ctx context.Context, states []State, order string, limit int, where string, args ...any) ([]Revision, error) {
 	db := s.db.WithContext(ctx)
 	var rows []Row
 	// Starting from the batches, which are few, would read every row that they have.
@@ -107,8 +111,8 @@ func (s *Store) findRevisions(ctx context.Context, limit int, where string, args
 		join = "CROSS JOIN"
 	}
 	err := db.Table("shelflife_batch_rows r").Select("r.*").Joins(join+" shelflife_batches b ON b.id = r.batch_id").
-		Where("r.outcome IN ? AND b.state IN ?", Effective(), []State{Applied, Visible}).Where(where, args...).
-		Order("r.version DESC").Limit(limit).Find(&rows).Error
+		Where("r.outcome IN ? AND b.state IN ?", Effective(), states).Where(where, args...).
+		Order(order).Limit(limit).Find(&rows).Error
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
@@ -132,11 +136,11 @@ func (s *Store) findRevisions(ctx context.Context, limit int, where string, args
 	return found, nil
 }
 
-// RegularAt returns the regular values that one page of products had at a past time.
+// RegularAt returns the regular values that one page of products had at a time, or are planned to have.
 func (s *Store) RegularAt(ctx context.Context, products map[int64]catalog.Listing, at time.Time) (map[int64]catalog.Values, error) {
 	values := make(map[int64]catalog.Values, len(products))
 	for id, product := range products {
-		values[id] = product.Values
+		values[id] = product.RegularAt(at)
 	}
 	later, err := s.findRevisions(ctx, -1, "r.product_id IN ? AND r.outcome = ? AND b.kind = ? AND COALESCE(b.effective_at, b.applied_at) > ?",
 		slices.Collect(maps.Keys(products)), Changed, Edit, at)

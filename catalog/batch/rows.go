@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"iter"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -21,6 +22,8 @@ type RowFilter struct {
 	guards Guards
 	// fields, if not zero, picks the rows that change any of them.
 	fields catalog.Fields
+	// repricedBy, if not zero, picks the rows whose product has a price planned for then or earlier.
+	repricedBy time.Time
 }
 
 // Rows returns one page of a batch's rows, in the order of their source.
@@ -74,6 +77,10 @@ func (f RowFilter) in(tx *gorm.DB, batchID int64) *gorm.DB {
 	}
 	if f.fields != 0 {
 		tx = tx.Where("fields & ? <> 0", int64(f.fields))
+	}
+	if !f.repricedBy.IsZero() {
+		tx = tx.Where("EXISTS (SELECT 1 FROM shelflife_offers o WHERE o.product_id = shelflife_batch_rows.product_id AND "+
+			"o.lasting AND o.retired_by = 0 AND o.sets & ? <> 0 AND o.starts_at <= ?)", int64(catalog.FieldPrice), f.repricedBy)
 	}
 	if f.ProductIDs != nil {
 		tx = tx.Where("product_id IN ?", f.ProductIDs)

@@ -139,7 +139,7 @@ type Row struct {
 	// Product is as it is now, with its regular values.
 	Product catalog.Product
 	// Regular is what to compare the offer with: the product's regular values when
-	// the sale closed or, while it is open, now.
+	// the sale closed or will start or, while it runs, now.
 	Regular catalog.Values
 	Offer   catalog.Offer
 }
@@ -161,11 +161,13 @@ func (s *Store) Rows(ctx context.Context, sale Sale, offset, limit int) ([]Row, 
 	if err != nil {
 		return nil, err
 	}
-	closedAt := s.db.Now()
-	if !sale.PhaseAt(closedAt).Open() {
-		closedAt = *cmp.Or(sale.EndedAt, sale.EndsAt)
+	at := s.db.Now()
+	if phase := sale.PhaseAt(at); phase == Upcoming {
+		at = sale.StartsAt
+	} else if !phase.Open() {
+		at = *cmp.Or(sale.EndedAt, sale.EndsAt)
 	}
-	regular, err := s.batches.RegularAt(ctx, products, closedAt)
+	regular, err := s.batches.RegularAt(ctx, products, at)
 	if err != nil {
 		return nil, err
 	}

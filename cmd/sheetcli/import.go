@@ -59,6 +59,7 @@ type importRun struct {
 	batches  *batch.Store
 	importer *sheet.Importer
 	spec     batch.Spec
+	zone     *time.Location
 }
 
 // Run imports the file: as one batch, or for an upsert as many as it takes.
@@ -67,7 +68,7 @@ func (i Import) Run(ctx context.Context, db *database.DB, terminal Terminal, log
 	if err != nil {
 		return err
 	}
-	r := importRun{Import: i, Terminal: terminal, batches: batch.NewStore(db, func() settings.Settings { return shop }, log)}
+	r := importRun{Import: i, Terminal: terminal, zone: shop.Location(), batches: batch.NewStore(db, func() settings.Settings { return shop }, log)}
 	defer r.batches.Close(ctx)
 	r.importer = sheet.NewImporter(catalog.NewStore(db), r.batches)
 	if r.spec, err = i.batchSpec(shop); err != nil {

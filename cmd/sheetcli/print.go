@@ -85,7 +85,14 @@ func (r importRun) printPreview(ctx context.Context, draft batch.Batch) error {
 	if draft.ShortHistories > 0 {
 		fmt.Fprintf(r.Out, "Rows whose history is shorter than the window of the prior price: %d.\n", draft.ShortHistories)
 	}
-	return nil
+	if draft.Kind == batch.PlannedEdit { // in the zone that it was read in, which may not be the one meant
+		fmt.Fprintf(r.Out, "The values take effect at %s.\n", r.spec.EffectiveAt.In(r.zone).Format("2006-01-02 15:04:05 MST"))
+	}
+	preceded, err := r.batches.CountPlannedFirst(ctx, draft)
+	if preceded > 0 {
+		fmt.Fprintf(r.Out, "Rows whose old price a planned change will replace first: %d.\n", preceded)
+	}
+	return err
 }
 
 func printOutdated(out io.Writer, rows int) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/link"
 	"github.com/shelflife/shelflife/internal/i18n"
@@ -27,6 +28,9 @@ type Page struct {
 	// Plan is the one that the batch made, changed or stored, if any.
 	Plan     batch.Plan
 	Interims []batch.Interim
+	// Preceded counts the rows that are batch.PlannedFirst, and PricesAtStart has those of the shown ones.
+	Preceded      int
+	PricesAtStart map[int64]catalog.Amount
 }
 
 // Tab is one view of a batch. All but the first of an applied batch list rows.
@@ -42,6 +46,7 @@ const (
 	tabChanges    = "changes"
 	tabGuarded    = "guarded"
 	tabFollowed   = "followed"
+	tabPreceded   = "preceded"
 	tabProblems   = "problems"
 	tabUnchanged  = "unchanged"
 )
@@ -64,6 +69,7 @@ func (p Page) tabs() []Tab {
 		{tabProblems, "Problems", batch.RowFilter{Outcomes: batch.Faulty()}, p.Faulty()},
 		{tabUnchanged, "Unchanged", batch.RowFilter{Outcomes: []batch.Outcome{batch.Unchanged, batch.Repeated}}, p.Unchanged + p.Repeated},
 		{tabFollowed, "Planned change follows", batch.RowFilter{Outcomes: batch.Effective(), Followed: true}, p.Followed},
+		{tabPreceded, "Planned change comes first", p.PlannedFirst(), p.Preceded},
 	}
 	if p.State.Committed() || p.sentForApproval() {
 		tabs[1].label, tabs[2].label = "Confirmed despite a warning", "Left out"

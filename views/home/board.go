@@ -22,6 +22,8 @@ const (
 	Week = 7 * 24 * time.Hour
 	// Rows is the most that a card lists.
 	Rows = 8
+	// arrivedRows is how many batches stay listed once they have reached customers.
+	arrivedRows = 3
 )
 
 // Board is the part of the page that stays live. Batches are newest first.
@@ -66,6 +68,15 @@ func (b Board) tasks(ctx context.Context) (toDo, requests []batch.Batch) {
 		}
 	}
 	return toDo, requests
+}
+
+// live returns the batches on their way to customers, and the latest that have
+// arrived. What starts later belongs on the agenda: to call it visible would mislead.
+func (b Board) live(ctx context.Context) (moving, arrived []batch.Batch) {
+	ahead := func(b batch.Batch) bool { return b.Period().StartsAt.After(ui.ViewerOf(ctx).Now) }
+	// A plan that has taken effect is listed by the batch that stored it.
+	arrived = slices.DeleteFunc(slices.Clone(b.Visible), func(b batch.Batch) bool { return ahead(b) || b.Kind.OfPlan() })
+	return slices.DeleteFunc(slices.Clone(b.Moving), ahead), first(arrived, arrivedRows)
 }
 
 // An event is a moment at which prices switch.

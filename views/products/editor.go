@@ -23,6 +23,8 @@ type Product struct {
 	Declared catalog.DeclaredFields
 	// Latest is the product's last change, if a batch has made one.
 	Latest *batch.Revision
+	// Requests are its changes that await approval.
+	Requests []batch.Revision
 	// Missed are the changes that were made while a refused form was open.
 	Missed []batch.Revision
 }

@@ -53,7 +53,7 @@ func (r Row) shown() change.Shown {
 
 func (r Row) input(ctx context.Context, field catalog.Fields, attrs templ.Attributes) ui.Field {
 	input := ui.Field{Name: field.String(), Label: change.Label(ctx, field), Attrs: attrs}
-	if regular := change.Value(ctx, r.Product.Values, field); regular != "" {
+	if regular := change.Value(ctx, r.Product.RegularAt(r.Sale.StartsAt), field); regular != "" {
 		input.Hint = ui.T(ctx, "Outside the sale: %s", regular)
 	}
 	return input

@@ -75,8 +75,8 @@ func (p Pages) cancel(c echo.Context) error {
 }
 
 func (p Pages) readPlan(ctx context.Context, page *view.Page) (err error) {
-	if page.PlanID == 0 {
-		return nil
+	if page.Preceded, err = p.Batches.CountPlannedFirst(ctx, page.Batch); err != nil || page.PlanID == 0 {
+		return err
 	}
 	if page.Plan, err = p.Batches.Plan(ctx, page.PlanID); err != nil {
 		return err

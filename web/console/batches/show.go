@@ -64,6 +64,11 @@ func (p Pages) page(c echo.Context, id int64, refusal error) (err error) {
 			return err
 		}
 	}
+	if page.Preceded > 0 {
+		if page.PricesAtStart, err = p.Batches.PricesAtStart(ctx, page.Batch, page.Shown); err != nil {
+			return err
+		}
+	}
 	if refusal != nil {
 		return console.Refuse(c, refusal, func(form ui.Form) templ.Component { return view.Batch(page, form) })
 	}

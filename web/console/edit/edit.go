@@ -44,6 +44,6 @@ func Terms(ctx context.Context, shop *settings.Store, publisher *publish.Publish
 	wait := publisher.WaitUnder(largest)
 	return change.Terms{
 		Policy: current.PublishPolicy, Wait: wait, Pace: current.PublishPace, GuardPercent: current.GuardPercent,
-		EdgeLag: min(largest.EdgeLag, wait),
+		EdgeLag: min(largest.EdgeLag, wait), AllWait: current.Approval == settings.ApprovalAll,
 	}, err
 }

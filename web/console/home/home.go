@@ -24,8 +24,6 @@ const (
 	maxSorted = 200
 	// listed is one more than a card shows, so that it can tell if there are more.
 	listed = view.Rows + 1
-	// visibleRows is how many batches stay listed once they have reached customers.
-	visibleRows = 3
 )
 
 // Pages are what the page reads.
@@ -84,7 +82,7 @@ func (p Pages) readTasks(ctx context.Context, board *view.Board) (err error) {
 
 func (p Pages) readMoving(ctx context.Context, board *view.Board) (err error) {
 	// In this order, a batch that arrives meanwhile is not listed twice.
-	if board.Visible, err = p.Batches.List(ctx, batch.Query{States: []batch.State{batch.Visible}, Limit: visibleRows}); err != nil {
+	if board.Visible, err = p.Batches.List(ctx, batch.Query{States: []batch.State{batch.Visible}, Limit: listed}); err != nil {
 		return err
 	}
 	if board.Moving, err = p.Batches.List(ctx, batch.Query{States: []batch.State{batch.Applying, batch.Applied}, Limit: listed}); err != nil {

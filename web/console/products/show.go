@@ -17,6 +17,7 @@ import (
 const (
 	historyRows     = 50
 	chartedVersions = 500
+	listedRequests  = 5
 )
 
 func (p Pages) show(c echo.Context) error {
@@ -86,6 +87,9 @@ func (p Pages) editorOf(ctx context.Context, product catalog.Listing) (editor vi
 		return editor, err
 	}
 	if editor.Tags, err = p.Products.CampaignTags(ctx); err != nil || product.ID == 0 {
+		return editor, err
+	}
+	if editor.Requests, err = p.Batches.Requests(ctx, product.ID, listedRequests); err != nil {
 		return editor, err
 	}
 	latest, err := p.Batches.History(ctx, product.ID, 0, 1)
