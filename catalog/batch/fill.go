@@ -51,7 +51,7 @@ func (st *stager) fill(row *Row, item Item) error {
 	st.notePrior(row)
 	row.Stated = item.stated() & catalog.SaleFields
 	if row.Guards = st.guardsFor(row, item, product); again {
-		row.Guards &^= LargeChange // the old price is the one that was taken back
+		row.Guards &^= LargeChange | OtherProduct // the old values are those that were taken back
 	}
 	// Whoever confirmed the preview has not seen a guard that trips only now.
 	if item.staged != nil && row.Guards&^item.staged.Guards != 0 {
@@ -88,10 +88,10 @@ func (st *stager) checkMatch(item Item, product catalog.Listing, found bool) err
 	return nil
 }
 
-// replacesProduct spots a file with another system's ids, whose rows would
-// overwrite whichever products have the same ids here.
-func (st *stager) replacesProduct(row *Row, item Item) bool {
-	return st.spec.Source == FromFile && (st.spec.Mode == Upsert || item.Base != 0) &&
+// replacesProduct spots a file's row that may be about another product than the
+// one with its id: the ids are another system's, or it was pasted over an export's row.
+func (st *stager) replacesProduct(row *Row) bool {
+	return st.batch.Source == FromFile && row.Outcome == Changed &&
 		catalog.SKUKey(row.New.SKU) != catalog.SKUKey(row.Old.SKU) && row.New.Name != row.Old.Name
 }
 
@@ -129,9 +129,7 @@ func (st *stager) fillEdit(row *Row, item Item, product catalog.Listing) error {
 		return err
 	}
 	switch err = st.fillChange(row, item, product, e); {
-	case st.replacesProduct(row, item) && item.Base != 0:
-		return problem.Invalid("id_taken", "This row changes both the SKU and the name of %s, as another shop's export would. If that is meant, change them in two imports. If not, do not import the id and version columns.", product.SKU).On("id")
-	case st.replacesProduct(row, item):
+	case st.replacesProduct(row) && st.spec.Mode == Upsert && item.Base == 0 && !item.restaged: // in an export, a guard asks
 		return problem.Invalid("id_taken", "The id %s belongs to %s, which has another SKU and another name. If the file's ids are not this shop's, do not import that column.", number(product.ID), product.SKU).On("id")
 	case item.Base > product.Version && row.Fields != 0:
 		return problem.Invalid("version_unknown", "This product has never had version %s. If the file is not this shop's export, do not import its version column.", number(item.Base)).On("version")

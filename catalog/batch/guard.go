@@ -10,7 +10,7 @@ import (
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
-// Guards is a set of reasons to suspect a price. A batch with any is applied
+// Guards is a set of reasons to suspect a row. A batch with any is applied
 // only when that is confirmed, but see advisoryGuards.
 type Guards uint16
 
@@ -25,6 +25,7 @@ const (
 	WithdrawnInSale
 	BelowCost     // set by an edit of the cost, or of a price, regular, planned or in a sale
 	NotBelowPrior // a sale's price is no reduction from its prior price
+	OtherProduct  // a file changes both the SKU and the name
 
 	// advisoryGuards only warn, unless Options.StrictGuards or the shop's setting is on.
 	advisoryGuards = SaleAboveRegular | AgainstRule | StartsInPast | WithdrawnInSale | NotBelowPrior
@@ -63,6 +64,9 @@ func (st *stager) guardsFor(row *Row, item Item, product catalog.Listing) Guards
 	}
 	if st.batch.Kind.OfSale() && row.NewOffer != 0 && product.Status == catalog.Withdrawn {
 		guards |= WithdrawnInSale
+	}
+	if st.replacesProduct(row) {
+		guards |= OtherProduct
 	}
 	return guards
 }
@@ -137,6 +141,9 @@ func (r Row) Warnings() []*problem.Error {
 	}
 	if r.Guards.Has(BelowCost) {
 		warnings = append(warnings, r.costWarning())
+	}
+	if r.Guards.Has(OtherProduct) {
+		warnings = append(warnings, problem.Invalid(CodeConfirm, "This row changes both the SKU and the name of %s, as if another product had been pasted over it. Confirm if that is meant.", r.Old.SKU).On("sku"))
 	}
 	return warnings
 }

@@ -53,7 +53,7 @@ func (s *Store) restage(ctx context.Context, old Batch, actor string, itemOf fun
 }
 
 func (r Row) asItem() Item {
-	item := Item{Line: r.Line, ID: r.ProductID, Set: catalog.Patch{}, LeaveSale: r.OldOffer != 0 && r.NewOffer == 0, guards: r.Guards & AgainstRule}
+	item := Item{Line: r.Line, ID: r.ProductID, Set: catalog.Patch{}, LeaveSale: r.OldOffer != 0 && r.NewOffer == 0, guards: r.Guards & AgainstRule, restaged: true}
 	if item.ID == 0 {
 		item.SKU = r.New.SKU
 	}

@@ -89,6 +89,8 @@ type Item struct {
 	undo, staged *Row
 	// guards are those that an earlier staging found, and that only it could.
 	guards Guards
+	// restaged says that the item was made from a row of an earlier draft.
+	restaged bool
 	// keyChanges are the changes to attributes that an earlier staging worked out.
 	keyChanges []catalog.AttributeChange
 	// declared is set by the stager, if the item changes attributes.

@@ -1,6 +1,8 @@
 package sheet_test
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sheet"
 	"github.com/shelflife/shelflife/catalog/sheet/table"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
@@ -55,10 +58,50 @@ func TestEditsInAnExport(t *testing.T) {
 		"id,sku,price,version\n1,'0017,10,1":                 "2 0017 unchanged",
 		"id,sku,price,version\n1,17,10,1":                    "2 0017 sku_damaged",
 		"id,sku,price,version\n1,0017,,1":                    "2 0017 required",
-		"id,sku,name,price,version\n1,TEE,Tee,10,1":          "2 TEE id_taken",
+		"id,sku,name,price,version\n1,TEE,Tee,10,1":          "2 TEE TEE Tee",
 		"sku,floor_price,campaign_tag,weight\n0017,,,3":      "2 0017 unchanged",
 	} {
 		expect(t, file, s.preview(t, s.stage(t, file, sheet.Choices{})), []string{want})
+	}
+}
+
+func TestANewSKUAndNameInAnExportNeedConfirming(t *testing.T) {
+	t.Parallel()
+	for _, choices := range []sheet.Choices{{}, upsert} {
+		s := stocked(t, testserver.SQLite(t), "A", "B")
+		asks := func(when string, draft batch.Batch) {
+			t.Helper()
+			_, err := s.batches.Apply(t.Context(), draft.ID, batch.Options{SkipErrors: true})
+			if refusal, ok := errors.AsType[*batch.Refusal](err); !ok || refusal.Count != 1 || refusal.Rows[0].Guards != batch.OtherProduct {
+				t.Fatalf("%s, %s: %v", choices.Purpose, when, err)
+			}
+			expect(t, "blamed", problem.All(err)[0].Field, "sku")
+		}
+		edited := strings.NewReplacer("A,Mug", "TEE,Tee", "B,Mug", "CUP,Mug").Replace(s.export(t, table.CSV))
+		if choices.Purpose == sheet.Upsert {
+			edited += ",NEW,Pot,5,CNY\n"
+		}
+		draft := s.stage(t, edited, choices)
+		asks("as staged", draft)
+
+		s.apply(t, "sku,price\nA,12", sheet.Choices{})
+		_, err := s.batches.Recheck(t.Context(), draft.ID)
+		testserver.Must(t, err)
+		asks("after a colleague's edit", draft)
+
+		s.apply(t, "sku,name\nA,Beaker", sheet.Choices{})
+		_, err = s.batches.Recheck(t.Context(), draft.ID)
+		testserver.Must(t, err)
+		expect(t, "a conflict", s.preview(t, draft)[0], "2 TEE "+batch.CodeStale)
+		draft, err = s.batches.Restage(t.Context(), draft.ID, "test")
+		testserver.Must(t, err)
+		asks("previewed again", draft)
+
+		_, err = s.batches.Apply(t.Context(), draft.ID, batch.Options{Confirm: true})
+		testserver.Must(t, err)
+		product := s.get(t, "TEE")
+		expect(t, "confirmed", fmt.Sprint(product.ID, " ", product.Name, " ", product.PriceText()), "1 Tee 12.00")
+		expect(t, "no version", s.preview(t, s.stage(t, "id,sku,name\n1,HAT,Hat", upsert)), []string{"2 HAT id_taken"})
 	}
 }
 

@@ -30,6 +30,7 @@ var otherGuards = []struct {
 	{batch.WithdrawnInSale, "Withdrawn, in a sale", "%d products would be in a sale while withdrawn, so customers could not get them."},
 	{batch.NotBelowPrior, "Not below the prior price", "%d sale prices are not below the prior price, which customers will be told."},
 	{batch.BelowCost, "Under cost", "%d products would sell for less than their cost, at the regular price or in a sale."},
+	{batch.OtherProduct, "Another product?", "%d rows change both the SKU and the name. Check that no other product was pasted over them, and that the file is this shop's export."},
 }
 
 func guards(page Page, form ui.Form, canApply bool) templ.Component {
@@ -69,7 +70,7 @@ func guards(page Page, form ui.Form, canApply bool) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "%d prices look like mistakes: zero, under the floor price, or moved by more than %d%%.", rows, page.Terms.GuardPercent))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/guards.templ`, Line: 29, Col: 138}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/guards.templ`, Line: 30, Col: 138}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -89,7 +90,7 @@ func guards(page Page, form ui.Form, canApply bool) templ.Component {
 					var templ_7745c5c3_Var4 string
 					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, other.sentence, rows))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/guards.templ`, Line: 33, Col: 40}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batches/guards.templ`, Line: 34, Col: 40}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 					if templ_7745c5c3_Err != nil {
