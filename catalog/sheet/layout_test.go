@@ -85,6 +85,35 @@ func TestAnUpsertAsksForAPriceColumnThatItDoesNotKnow(t *testing.T) {
 	}
 }
 
+func TestASuppliersFloorPriceIsReadOnlyIfAskedFor(t *testing.T) {
+	t.Parallel()
+	const suppliers = "SKU,Name,Tag,Price,Floor price\nA,Mug,x,2,1"
+	chosen := func(role sheet.Role, column string) sheet.Choices {
+		return sheet.Choices{Columns: map[sheet.Role]string{role: column}}
+	}
+	for _, c := range []struct {
+		file    string
+		choices sheet.Choices
+		want    string
+	}{
+		{suppliers, sheet.Choices{}, "line 1: sku=A price=D"},
+		{"货号,品名,售价,底价\nA,杯,2,1", sheet.Choices{}, "line 1: sku=A price=C"},
+		{"货号,售价,底价,起订量\nA,2,1,50", sheet.Choices{}, "line 1: sku=A price=B"},
+		{"货号,供货价,底价\nA,2,1", sheet.Choices{}, "line 1: sku=A cost=B"},
+		{"Item Code,Rate,Floor price\nA,2,1", sheet.Choices{}, "price_column choose_column"},
+		{"Item Code,Rate,Floor price\nA,2,1", chosen(sheet.RolePrice, "Rate"), "line 1: sku=A price=B"},
+
+		{suppliers, chosen(sheet.RoleFloorPrice, "E"), "line 1: sku=A price=D floor_price=E"},
+		{suppliers, upsert, "line 1: sku=A name=B price=D floor_price=E campaign_tag=C"},
+		{"sku,name,price,floor_price\nA,Mug,2,1", sheet.Choices{}, "line 1: sku=A name=B price=C floor_price=D"},
+		{"sku,品名,售价,底价,version\nA,杯,2,1,1", sheet.Choices{}, "line 1: sku=A name=B price=C floor_price=D version=E"},
+		{"SKU,Price,Floor price\nA,2,1", sheet.Choices{}, "line 1: sku=A price=B floor_price=C"},
+		{"货号,底价,备注\nA,1,新", sheet.Choices{}, "line 1: sku=A floor_price=B"},
+	} {
+		expect(t, fmt.Sprint(c.file, c.choices), layoutOf(c.file, c.choices), c.want)
+	}
+}
+
 func TestChoices(t *testing.T) {
 	t.Parallel()
 	columns := func(sku, price string) sheet.Choices {

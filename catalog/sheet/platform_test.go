@@ -2,6 +2,7 @@ package sheet_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/catalog/sheet/table"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
@@ -78,6 +81,20 @@ func TestACellsFormatNamesItsCurrencyOrIsRefused(t *testing.T) {
 		"0 Mug 19.99 USD 0 on_sale", "1 Mug 19.99 PLN 0 on_sale", "2 Mug 19.99 USD 0 on_sale", "3 Mug 19.99 HKD 0 on_sale",
 		"4 Mug 19.99 BRL 0 on_sale", "not_a_price", "6 Mug 19.99 CNY 0 on_sale",
 	})
+}
+
+// The console's first answer must not wait for a long workbook's last row.
+func TestInspectingReadsOnlyTheFirstRows(t *testing.T) {
+	t.Parallel()
+	rows := append([][]string{{"sku", "price"}}, slices.Repeat([][]string{{"A", "1"}}, 200)...)
+	tooWide := slices.Repeat([]string{"x"}, table.MaxColumns+1)
+	file, s := workbook(t, append(rows, tooWide)...), openShop(t, testserver.SQLite(t))
+
+	_, err := s.importer.Inspect(t.Context(), strings.NewReader(file), sheet.Choices{})
+	testserver.Must(t, err)
+	if _, _, err = s.importer.Stage(t.Context(), strings.NewReader(file), sheet.Choices{}, byTest); !problem.HasCode(err, "too_many_columns") {
+		t.Errorf("staging, which reads the last row: %v", err)
+	}
 }
 
 func TestADraftListsWhatWasNotRead(t *testing.T) {

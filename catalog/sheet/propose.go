@@ -32,7 +32,7 @@ func (l *Layout) propose(file *table.Reader, choices Choices) error {
 			p.free[index] = h
 		}
 	}
-	p.ours = file.Format == table.JSONLines || slices.ContainsFunc(l.headers, func(h header) bool { return slices.Contains(ownNames, h.folded) })
+	p.ours = file.Format == table.JSONLines || l.hasOwnName()
 	if choices.Columns[RoleVersion] == "" {
 		p.proposeVersion()
 	}

@@ -9,7 +9,25 @@ import (
 )
 
 // ownNames are headers that only a file made for Shelflife has.
-var ownNames = []string{"campaigntag", "floorprice", "flashsale"}
+var ownNames = []string{"campaigntag", "flashsale"}
+
+// hasOwnName takes a floor price only as an export spells it. Suppliers have one too.
+func (l Layout) hasOwnName() bool {
+	return l.where(func(index int) bool {
+		return slices.Contains(ownNames, l.headers[index].folded) || strings.EqualFold(l.Names[index], string(RoleFloorPrice))
+	}) != nil
+}
+
+// hasSuppliersColumns reports whether the file says more of its products than a
+// shop's list of its own prices would.
+func (l Layout) hasSuppliersColumns() bool {
+	return l.where(func(index int) bool {
+		_, isKey := keyOf(l.Names[index])
+		h := l.headers[index]
+		unknown := h.role == "" && l.Names[index] != "" && !isKey
+		return unknown || h.role == RoleCost || slices.Contains(suppliersOwn, h.role) || slices.Contains(commonNames, h.folded)
+	}) != nil
+}
 
 // commonNames are headers for our fields that a supplier also uses for its own.
 var commonNames = strings.Fields("tag campaign minimumprice minprice 最低价 最低售价")
@@ -53,8 +71,12 @@ func (p proposer) leaveOutSuppliersOwn() error {
 		return nil
 	}
 	var err error
+	theirs := suppliersOwn
+	if p.choices.Purpose != Upsert && p.hasSuppliersColumns() {
+		theirs = append(slices.Clone(theirs), RoleFloorPrice)
+	}
 	for index, h := range p.free {
-		if !slices.Contains(suppliersOwn, h.role) || p.choices.Columns[h.role] != "" {
+		if !slices.Contains(theirs, h.role) || p.choices.Columns[h.role] != "" {
 			continue
 		}
 		p.free[index] = header{}

@@ -13,7 +13,7 @@ import (
 type importCommand struct {
 	File string `arg:"" help:"The file, or - for standard input."`
 
-	Upsert     bool   `xor:"purpose" help:"Create the products that do not exist, and load a file of any size in batches. Run it again to finish after an interruption."`
+	Upsert     bool   `xor:"purpose" help:"Create the products that do not exist. Those that do take all the file's values, also names, tags and floor prices. A file of any size is loaded in batches. Run it again to finish after an interruption."`
 	Costs      bool   `xor:"purpose" help:"Read a supplier's prices as costs, and change nothing else."`
 	Currency   string `placeholder:"CODE" help:"The currency of new products that name none."`
 	StartsAt   string `placeholder:"TIME" help:"Plan a timed sale from this time, such as \"2027-01-01 00:00\" in the shop's zone."`
@@ -22,7 +22,7 @@ type importCommand struct {
 	DryRun     bool   `xor:"ending" help:"Show the preview, and change nothing."`
 	Draft      bool   `xor:"ending" help:"Leave the batch as a draft, to review and apply in the console."`
 	Yes        bool   `short:"y" help:"Apply without asking, as happens anyway with no terminal."`
-	Confirm    bool   `help:"Accept the rows that a guard warns of, such as zero prices, large changes and prices under the floor or the cost."`
+	Confirm    bool   `help:"Accept the rows that a guard warns of, such as zero prices, large changes, prices under the floor or the cost, and an export's rows with a new SKU and name."`
 	SkipErrors bool   `help:"Leave out problem rows instead of refusing the file."`
 	PublishNow *bool  `negatable:"" help:"Refresh cached products instead of waiting for them to expire."`
 	Problems   string `placeholder:"FILE" help:"Write the problem rows to this CSV or XLSX file."`

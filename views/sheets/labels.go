@@ -16,7 +16,7 @@ var purposes = []struct {
 	{sheet.Update, "Change prices", "Changes products that exist. Unknown SKUs are listed, not created."},
 	{sheet.Sale, "Plan a sale", "The prices hold from a start to an end, and the regular prices then return."},
 	{sheet.Costs, "Load costs", "A supplier's prices become your costs, which customers never see. You can then reprice those products."},
-	{sheet.Upsert, "Add products", "Creates the products that are new, and changes those that exist."},
+	{sheet.Upsert, "Add products", "Creates the products that are new. Those that exist take all its values, also names, tags and floor prices."},
 }
 
 func roleLabel(ctx context.Context, role sheet.Role) string {
