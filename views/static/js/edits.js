@@ -5,6 +5,8 @@
 // What was seen is recorded when a field is first changed, and lasts as long as
 // the change. A page that is drawn again shows newer values; if those replaced
 // it, a colleague's edit would be overwritten with no conflict.
+import { warnBeforeLeaving } from "./unsaved.js";
+
 const NOTHING = { products: {}, lines: [] };
 const storageKey = (name) => `edits:${name}`;
 
@@ -15,7 +17,7 @@ export class Edits {
   // products holds an edit by id. lines are pasted ones that only the preview can explain.
   state = NOTHING;
   #key;
-  #leaving = false;
+  allowLeaving = warnBeforeLeaving(() => this.all.length > 0);
 
   // A refusal brings back the edits that were sent. The tab's own come back after
   // Back, a reload or a new sign-in, or if the page continues them. A page that is
@@ -33,7 +35,6 @@ export class Edits {
     this.save();
 
     form.addEventListener("submit", () => this.allowLeaving());
-    addEventListener("beforeunload", (event) => !this.#leaving && this.all.length > 0 && event.preventDefault());
     // A page from the back-forward cache has missed whatever happened since.
     addEventListener("pageshow", ({ persisted }) => {
       if (!persisted) return;
@@ -80,10 +81,6 @@ export class Edits {
 
   save() {
     sessionStorage.setItem(this.#key, JSON.stringify(this.state));
-  }
-
-  allowLeaving() {
-    this.#leaving = true;
   }
 
   // The value of the form's "edits" parameter.
