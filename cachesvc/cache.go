@@ -98,7 +98,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 		queues:       make(map[*node]*readQueue[K, V]),
 		idleReaders:  make(chan *readQueue[K, V]),
 	}
-	c.changes = &follower[K, V]{read: source.Changes, local: c.local, turn: make(chan struct{}, 1)}
+	c.changes = &follower[K, V]{read: source.Changes, local: c.local, short: options.ShortCopies, turn: make(chan struct{}, 1)}
 	c.database = newLoader(source.Load, options, &c.tasks)
 	c.filter = newFilter(source.Index, c.Lifetimes, options)
 

@@ -32,6 +32,7 @@ const maxChanges = 50_000
 type follower[K ID, V any] struct {
 	read   func(ctx context.Context, cursor string, changed func(K, int64)) (string, error)
 	local  *localCopies[K, V]
+	short  bool          // no copy lasts: see Options.ShortCopies
 	turn   chan struct{} // holds a token during a read, and so guards cursor
 	cursor string
 	// until is a local lag after the last read that reached the log's end was sent.
@@ -50,15 +51,23 @@ type changeHistory[K ID] struct {
 	earlierEnded, forgotten time.Time
 }
 
+// A change stands for all that the log has had of one row, in whatever order.
 type change struct {
-	version int64
-	seen    time.Time // after its commit
+	version int64     // the highest
+	seen    time.Time // after the last commit
+}
+
+func (h *changeHistory[K]) lastChange(id K) change {
+	if last, ok := h.recent[id]; ok {
+		return last
+	}
+	return h.earlier[id]
 }
 
 // current reports whether the log has been read late enough for a call that began at began.
 func (f *follower[K, V]) current(began time.Time) bool {
 	until := f.until.Load()
-	return until != nil && began.Before(*until)
+	return !f.short && until != nil && began.Before(*until)
 }
 
 // keepsFresh reports whether a copy that is past its local lag answers a call. The
@@ -75,16 +84,14 @@ func (c *localCopy[K, V]) lasts(began time.Time) bool {
 func (f *follower[K, V]) keep(id K, r *reading[V]) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	last, ok := f.recent[id]
-	if !ok {
-		last = f.earlier[id]
-	}
-	replaced := r.Version < last.version || r.mayPredate(f.forgotten)
+	last := f.lastChange(id)
+	mayLack := r.mayPredate(last.seen)
+	replaced := mayLack && r.Version < last.version || r.mayPredate(f.forgotten)
 	joined := !f.since.IsZero() && r.sent.After(f.since)
 
 	c := &localCopy[K, V]{id: id, reading: *r}
 	c.replaced.Store(replaced)
-	if joined && !replaced && !r.mayPredate(last.seen) && r.hasRow() {
+	if joined && !f.short && !replaced && !mayLack && r.hasRow() {
 		c.unchanged.Store(true)
 		c.Expires = cmp.Or(r.Expires, r.sent.Add(r.left))
 	}
@@ -95,7 +102,7 @@ func (f *follower[K, V]) keep(id K, r *reading[V]) {
 func (f *follower[K, V]) record(id K, version int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	now := time.Now()
+	now, highest := time.Now(), max(version, f.lastChange(id).version)
 	if len(f.recent) == maxChanges {
 		f.recent, f.earlier = nil, f.recent
 		f.earlierEnded, f.forgotten = now, f.earlierEnded
@@ -103,7 +110,7 @@ func (f *follower[K, V]) record(id K, version int64) {
 	if f.recent == nil {
 		f.recent = map[K]change{}
 	}
-	f.recent[id] = change{version, now}
+	f.recent[id] = change{highest, now}
 	f.local.find(id).outdate(version)
 }
 
@@ -121,7 +128,7 @@ func (c *localCopy[K, V]) outdate(version int64) {
 // ReadChanges reads the change log now. No bound needs it. After an edit, it keeps
 // the old row from being answered stale, should the database fail before the next read.
 func (c *Cache[K, V]) ReadChanges(ctx context.Context) error {
-	if !c.followsLog() {
+	if !c.followsLog() || c.changes.short && c.Lifetimes().StaleIfError == 0 {
 		return nil
 	}
 	return c.changes.follow(ctx, c.Lifetimes)

@@ -152,6 +152,19 @@ func TestAnEntryFilledWellAfterTheChangeLasts(t *testing.T) {
 	s.wantQueries(1)
 }
 
+func TestARowReadAfterItsVersionWasLoweredLasts(t *testing.T) {
+	s := newShop(t, 1)
+	a, log := s.startFollowing()
+	log.edit(1, 5)
+	log.edit(1, 2)
+	log.awaitReads(1)
+	s.eventually("a copy that lasts", func() bool {
+		a.get(1)
+		s.flushAndWait()
+		return a.get(1).Tier == cachesvc.TierLocal
+	})
+}
+
 func TestAChangeHeardDuringAReadShortensItsCopy(t *testing.T) {
 	s := newShop(t, 1)
 	a, log := s.startFollowing()

@@ -30,6 +30,15 @@ type flightKey[K ID] struct {
 
 func (f *flight[K, V]) hasCallers() bool { return f.purpose == EventFill }
 
+func (f *flight[K, V]) ended() bool {
+	select {
+	case <-f.done:
+		return true
+	default:
+		return false
+	}
+}
+
 func (c *Cache[K, V]) newFlight(id K, purpose Event) *flight[K, V] {
 	return &flight[K, V]{flightKey: flightKey[K]{id, purpose}, key: c.Key(id), done: make(chan struct{})}
 }
@@ -57,10 +66,14 @@ func (c *Cache[K, V]) join(ids ...K) []*flight[K, V] {
 	return flights
 }
 
+// errJoinedLate means that a flight had read too long before a call began. The
+// id's next flight starts after the call did, so there is no third round.
+var errJoinedLate = errors.New("cachesvc: joined a read too late")
+
 // await waits for f on behalf of a call that began at began.
 func (c *Cache[K, V]) await(ctx context.Context, f *flight[K, V], began time.Time) (Answer[V], error) {
-	impatient := c.staleTimer(f.id, began)
-	for {
+	// A list comes to its later flights when their timers are already due.
+	for impatient := c.staleTimer(f.id, began); !f.ended(); {
 		select {
 		case <-ctx.Done():
 			return Answer[V]{}, ctx.Err()
@@ -68,24 +81,21 @@ func (c *Cache[K, V]) await(ctx context.Context, f *flight[K, V], began time.Tim
 			if answer, ok := c.stale(f.id, began); ok {
 				return answer, nil
 			}
-			continue
 		case <-f.done:
 		}
-		if isOutage(f.err) {
-			if answer, ok := c.stale(f.id, began); ok {
-				return answer, nil
-			}
-		}
-		if f.err != nil {
-			return Answer[V]{}, f.err
-		}
-		if f.reading.answers(began) {
-			return c.answered(f.id, f.reading.Answer, f.reading.Tier), nil
-		}
-		// The flight had read too long before this call began. The next one
-		// starts after it did, so there is no third round.
-		f = c.join(f.id)[0]
 	}
+	if isOutage(f.err) {
+		if answer, ok := c.stale(f.id, began); ok {
+			return answer, nil
+		}
+	}
+	switch {
+	case f.err != nil:
+		return Answer[V]{}, f.err
+	case !f.reading.answers(began):
+		return Answer[V]{}, errJoinedLate
+	}
+	return c.answered(f.id, f.reading.Answer, f.reading.Tier), nil
 }
 
 // finish ends a flight.

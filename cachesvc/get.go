@@ -2,6 +2,7 @@ package cachesvc
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -13,6 +14,9 @@ func (c *Cache[K, V]) Get(ctx context.Context, id K) (Answer[V], error) {
 		return answer, nil
 	}
 	answer, err := c.await(ctx, c.join(id)[0], began)
+	for errors.Is(err, errJoinedLate) {
+		answer, err = c.await(ctx, c.join(id)[0], began)
+	}
 	c.report(ctx, err)
 	return answer, err
 }
@@ -55,10 +59,17 @@ func (c *Cache[K, V]) getAll(ctx context.Context, ids []K, goOn func(i int, err 
 			far, places = append(far, id), append(places, i)
 		}
 	}
-	for i, f := range c.join(far...) {
-		var err error
-		if answers[places[i]], err = c.await(ctx, f, began); err != nil && !goOn(places[i], err) {
-			return nil
+	// Those that must be read again share a second round trip.
+	for len(far) > 0 {
+		flights, waiting := c.join(far...), places
+		far, places = nil, nil
+		for n, i := range waiting {
+			var err error
+			if answers[i], err = c.await(ctx, flights[n], began); errors.Is(err, errJoinedLate) {
+				far, places = append(far, ids[i]), append(places, i)
+			} else if err != nil && !goOn(i, err) {
+				return nil
+			}
 		}
 	}
 	return answers

@@ -163,6 +163,7 @@ type setup struct {
 	source cachesvc.Source[int64, string]
 	url    string
 	hook   redis.Hook
+	short  bool
 }
 
 // An instance is a cache, and the observer of it.
@@ -198,7 +199,7 @@ func (s *shop) start(changes ...func(*setup)) *instance {
 	var err error
 	in.Cache, err = cachesvc.New(config.source, cachesvc.Options{
 		Redis: client, Prefix: "item:", Limits: config.Limits, Observer: in, Logger: testserver.Logger(s.T),
-		Lifetimes: func() cachesvc.Lifetimes { return *in.lifetimes.Load() },
+		Lifetimes: func() cachesvc.Lifetimes { return *in.lifetimes.Load() }, ShortCopies: config.short,
 	})
 	s.must(err)
 	s.Cleanup(in.Close)

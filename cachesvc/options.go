@@ -28,6 +28,10 @@ type Options struct {
 	// were given. It must be quick. The default is DefaultLifetimes.
 	Lifetimes func() Lifetimes
 
+	// ShortCopies ends every local copy with its local lag. The Source's Changes is
+	// then read only while stale answers are allowed, to keep replaced rows out of them.
+	ShortCopies bool
+
 	Limits   Limits       // DefaultLimits when left zero
 	Observer Observer     // optional
 	Logger   *slog.Logger // slog.Default when nil

@@ -225,3 +225,28 @@ func TestAFrozenNodeHoldsUpOnlyItsOwnKeys(t *testing.T) {
 	node.Thaw()
 	s.eventually("the node to be used again", func() bool { return hasty.get(own[0]).Tier == cachesvc.TierRedis && !hasty.Status().RedisDown })
 }
+
+func TestAListThatJoinsLateIsReadAgainInOneTrip(t *testing.T) {
+	s, ids := newShop(t, 20), upTo(20)
+	_, err := s.start().GetMany(t.Context(), ids)
+	s.must(err)
+	var reads atomic.Int64
+	first := newGate(t)
+	a := s.start(func(c *setup) {
+		c.hook = &cachetest.Hook{Around: func(_ cachetest.Step, send func()) {
+			reads.Add(1)
+			send()
+			first.stopFirst()
+		}}
+	})
+	var early sync.WaitGroup
+	defer early.Wait()
+	early.Go(func() { _, _ = a.GetMany(t.Context(), ids) })
+	<-first.reached
+
+	answers, err := a.GetMany(waitingCtx{t.Context(), first.open}, ids)
+	s.must(err)
+	if !answers[19].Found || reads.Load() != 2 {
+		t.Errorf("two lists took %d round trips, and the last answer is %+v", reads.Load(), answers[19])
+	}
+}

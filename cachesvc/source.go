@@ -25,7 +25,7 @@ type Source[K ID, V any] struct {
 	// Changes reads a change log, which lets a local copy last until its entry is
 	// due for a refresh. Without one, a copy lasts a local lag.
 	//
-	// It calls changed, in commit order, for every change that committed after
+	// It calls changed, in any order, for every change that committed after
 	// cursor and before the call, and returns the next cursor. Given the empty
 	// cursor, it starts with every row of which Redis may hold an older version.
 	// If it cannot go on from cursor, as after a restore, it returns the empty one.

@@ -3,10 +3,13 @@ package cachesvc_test
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/shelflife/shelflife/cachesvc"
+	"github.com/shelflife/shelflife/internal/testkit/cachetest"
 )
 
 var errDown = errors.New("the database is down")
@@ -101,6 +104,65 @@ func TestAVersionKnownToBeReplacedIsNeverStale(t *testing.T) {
 	for _, id := range []int64{1, 2, 4, 5} {
 		a.wantError(id)
 	}
+}
+
+// A batch of the first release is logged late, and so may follow a later one.
+func TestAChangeHeardOutOfOrderHidesNoLaterOne(t *testing.T) {
+	s := newShop(t, 1)
+	s.set(1, "second")
+	s.start().get(1)
+	a, log := s.startFollowing(staleFor(time.Hour))
+	log.edit(1, 3)
+	log.mu.Lock()
+	log.changes = append(log.changes, [2]int64{1, 2})
+	log.mu.Unlock()
+	log.awaitReads(1)
+	a.want(1, "second", cachesvc.TierRedis)
+	log.stalled.Store(true)
+	s.fail()
+	a.wantError(1)
+}
+
+func TestShortCopiesStillHearOfChanges(t *testing.T) {
+	s := newShop(t, 2)
+	a, log := s.startFollowing(staleFor(time.Hour), func(c *setup) { c.short = true })
+	a.get(1)
+	a.get(2)
+	log.edit(1, 2)
+	log.awaitReads(1)
+	s.fail()
+	a.wantError(1)
+	a.wantStale(2, "old")
+}
+
+func TestWhatRedisAnsweredForAListIsNotStale(t *testing.T) {
+	const cached, timeout = 30, 300 * time.Millisecond
+	s := newShop(t, cached+1)
+	var slowLease atomic.Bool
+	a := s.start(staleFor(time.Hour), func(c *setup) {
+		c.RedisTimeout = timeout
+		c.hook = &cachetest.Hook{Around: func(step cachetest.Step, send func()) {
+			if step == cachetest.Acquire && slowLease.Load() {
+				time.Sleep(timeout)
+			}
+			send()
+		}}
+	})
+	_, err := s.start().GetMany(t.Context(), upTo(cached))
+	s.must(err)
+	_, err = a.GetMany(t.Context(), upTo(cached))
+	s.must(err)
+	s.onSelect(func(context.Context, []int64) error { return errDown })
+	for !a.Status().DatabaseDown {
+		a.wantError(cached + 1)
+	}
+	slowLease.Store(true)
+	// On a busy machine Redis is now and then late, and a stale answer is right.
+	s.eventually("fresh answers behind a miss that takes its time", func() bool {
+		time.Sleep(shortLag)
+		answers, _ := a.GetEach(t.Context(), append([]int64{cached + 1}, upTo(cached)...))
+		return !slices.ContainsFunc(answers[1:], func(got answer) bool { return got.Stale || !got.Found })
+	})
 }
 
 func TestAStalledDatabaseHoldsUpNoStaleAnswer(t *testing.T) {

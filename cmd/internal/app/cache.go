@@ -79,9 +79,7 @@ func startCache(
 		return productCache{}, err
 	}
 	source.Origins = origins
-	if config.LastingCopies {
-		source.Changes = changelog.New(db, life.log).Follow
-	}
+	source.Changes = changelog.New(db, life.log).Follow
 	if !config.BloomFilter {
 		source.Index = nil
 	}
@@ -90,6 +88,7 @@ func startCache(
 		Unsharded:   redis.embedded != nil,
 		Prefix:      config.KeyPrefix,
 		Lifetimes:   func() cachesvc.Lifetimes { return detail.Lifetimes(settings.Lifetimes()) },
+		ShortCopies: !config.LastingCopies,
 		Limits:      config.limits(config.DBConns),
 		Observer:    refusalObserver{metrics, outages},
 		Logger:      life.log,
