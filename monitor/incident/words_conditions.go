@@ -27,9 +27,9 @@ func describeBlind(cause i18n.Code) description {
 		d.open.steps = []i18n.Text{"Switch keyspace notifications on with the command below, or in the provider's console.", stepSaveSetting}
 		d.resolved.steps = []i18n.Text{stepSaveSetting}
 	case "redis_connection_lost":
-		d.open.effect = "If Redis is down, every read goes to the database, and customers may wait or be turned away. Deletes and tampering go unnoticed."
+		d.open.effect = "If Redis is down, products with no local copy are read from the database, and customers may wait or be turned away. Deletes and tampering go unnoticed."
 		d.open.prices, d.open.steps = pricesSlower, []i18n.Text{stepCheckRedis, stepLeaveRunning}
-		d.resolved.effect = "If Redis was down, every read went to the database. Deletes and tampering went unnoticed."
+		d.resolved.effect = "If Redis was down, products with no local copy were read from the database. Deletes and tampering went unnoticed."
 	case "redis_restarted", "redis_failed_over":
 		d.open.effect = "More reads may reach the database, and recent edits may take until their latest possible time to show. Deletes in the gap went unnoticed."
 		d.open.prices = "Recent price changes may reach customers later than first stated. Each batch shows its new time."

@@ -33,7 +33,7 @@ var eventDescriptions = map[Kind]description{
 	Flush: {
 		open: wording{
 			headline: "The cache was emptied %d times",
-			effect:   "Every read goes to the database until the cache refills. Customers may wait or be turned away.",
+			effect:   "Products with no local copy are read from the database until the cache refills. Customers may wait or be turned away.",
 			prices:   pricesSlower,
 			steps: []i18n.Text{
 				"Watch the database's load, and restart nothing: the cache refills by itself.",
@@ -41,7 +41,7 @@ var eventDescriptions = map[Kind]description{
 			},
 		},
 		resolved: wording{
-			effect: "Every read went to the database until the cache refilled. Customers may have waited or been turned away.",
+			effect: "Products with no local copy were read from the database until the cache refilled. Customers may have waited or been turned away.",
 			steps:  []i18n.Text{stepForbid},
 		},
 	},
