@@ -37,7 +37,17 @@ func TestARollingUpgradeKeepsThePromise(t *testing.T) {
 	resumeAppender := holdAppender(t, site)
 	first.upgrade() // which migrates the database under the other
 	upgraded, feed := time.Now(), startFollower(t, fleet{first})
+	// Without flushes no copy could outlive a stated time: each ends with its entry,
+	// and the instance that publishes now, which is the new one, ends its own.
+	flushes := newWorkers(t.Context())
+	defer flushes.stop()
+	flushes.every(2*localLag, func() {
+		if err := site.Redis.Client.FlushAll(t.Context()).Err(); err != nil {
+			t.Error(err)
+		}
+	})
 	s.trade("while the change log lacks the released instance's batches")
+	flushes.stop()
 	resumeAppender()
 	testserver.Eventually(t, "copies to last beside a released instance", func() bool {
 		return first.metrics().value("shelflife_cache_copies_last") == 1
