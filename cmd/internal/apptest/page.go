@@ -23,13 +23,29 @@ func (b *Browser) Visit(path string) {
 // Click waits for an element, and clicks it with the mouse.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	at := await[struct{ X, Y float64 }](b, selector+" to be clickable", fmt.Sprintf(`{
+	at := b.aimAt(selector)
+	b.Do(chromedp.MouseClickXY(at.X, at.Y))
+}
+
+// ClickSlowly is Click, with the button held down until meanwhile returns.
+func (b *Browser) ClickSlowly(selector string, meanwhile func()) {
+	b.t.Helper()
+	at := b.aimAt(selector)
+	b.Do(chromedp.MouseEvent(chromedp.MousePressed, at.X, at.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	meanwhile()
+	b.Do(chromedp.MouseEvent(chromedp.MouseReleased, at.X, at.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+}
+
+type point struct{ X, Y float64 }
+
+func (b *Browser) aimAt(selector string) point {
+	b.t.Helper()
+	return await[point](b, selector+" to be clickable", fmt.Sprintf(`{
 		const element = %s;
 		element.scrollIntoView({block: "center", inline: "center"});
 		const box = element.getBoundingClientRect(), at = {X: box.x + box.width / 2, Y: box.y + box.height / 2};
 		!element.disabled && element.contains(document.elementFromPoint(at.X, at.Y)) && at
 	}`, query(selector)))
-	b.Do(chromedp.MouseClickXY(at.X, at.Y))
 }
 
 // Follow clicks an element, and waits for the page that it leads to.

@@ -67,6 +67,32 @@ func TestAnOperatorAsksWhyAndPublishesNow(t *testing.T) {
 	})
 }
 
+func TestAPollLosesNoClick(t *testing.T) {
+	t.Parallel()
+	instance := startPatient(apptest.Embedded(t).Seed(1), "--ttl", "1h", "--local-lag", "100ms")
+	cacheProducts(t, instance, 1)
+	id := submitPrice(t, instance, batch.Spec{}, "77", 1)
+	b := instance.Browse(access.Editor, i18n.English)
+
+	// A poll is answered between the press and the release.
+	b.Visit("/batches")
+	b.Leave(func() {
+		b.ClickSlowly(fmt.Sprint("#batch-", id), func() {
+			apptest.Eval[bool](b, `new Promise((resolve) => document.addEventListener("htmx:beforeSwap",
+				({ detail }) => detail.target.id === "batches" && resolve(true)))`)
+		})
+	})
+
+	// The click comes the moment that a poll has redrawn the button.
+	b.See(".visibility-side button", "Publish now")
+	apptest.Eval[bool](b, `new Promise((resolve) => new MutationObserver((_, observer) => {
+		observer.disconnect();
+		document.querySelector(".visibility-side button").click();
+		resolve(true);
+	}).observe(document.querySelector(".visibility"), { childList: true }))`)
+	b.See(".visibility-state", "Confirmed")
+}
+
 func TestThePanelTurnsItsPagesInPlace(t *testing.T) {
 	t.Parallel()
 	const products = 101
