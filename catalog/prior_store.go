@@ -13,15 +13,15 @@ import (
 // while window gives more than zero. A look-up is still one statement.
 func (s *Store) WithPriorPrices(window func() time.Duration) *Store {
 	with := *s
-	with.priorWindow = window
+	with.priorWindow = &window
 	return &with
 }
 
 func (s *Store) window() time.Duration {
-	if s.priorWindow == nil {
+	if s.priorWindow == nil || *s.priorWindow == nil {
 		return 0
 	}
-	return s.priorWindow()
+	return (*s.priorWindow)()
 }
 
 // selectRevisions follows SELECT. It gives, in the shape of listingColumns, the

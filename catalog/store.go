@@ -19,7 +19,7 @@ type Store struct {
 	db          *database.DB
 	primaryOnly bool
 	asStored    bool
-	priorWindow func() time.Duration
+	priorWindow *func() time.Duration // a pointer, since the released Store is comparable
 }
 
 // NewStore returns the catalogue kept in db.

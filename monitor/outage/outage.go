@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/internal/loop"
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/monitor/incident"
 )
 
@@ -29,9 +30,8 @@ type Detector struct {
 	Every time.Duration
 	// Log may be nil.
 	Log *slog.Logger
-	// StaleIfError, if set, returns how long past their expiry products may be served
-	// while the database cannot answer.
-	StaleIfError func() time.Duration
+	// Settings, if set, let an incident say that customers may get stale answers.
+	Settings interface{ Current() settings.Settings }
 
 	lastRefusal atomic.Pointer[error]
 }
@@ -48,11 +48,18 @@ func (d *Detector) AnsweredStale() {
 	}
 }
 
+func (d *Detector) staleIfError() time.Duration {
+	if d.Settings == nil {
+		return 0
+	}
+	return d.Settings.Current().StaleIfError
+}
+
 // Run pings the database, and tells desk when it is down or customers keep
 // being refused, until ctx ends.
 func (d *Detector) Run(ctx context.Context, ping func(context.Context) error, desk *incident.Desk) {
-	database := condition{desk: desk, scope: incident.ScopeDatabase, staleIfError: d.StaleIfError}
-	customers := condition{desk: desk, scope: incident.ScopeCustomers, staleIfError: d.StaleIfError}
+	database := condition{desk: desk, scope: incident.ScopeDatabase, staleIfError: d.staleIfError}
+	customers := condition{desk: desk, scope: incident.ScopeCustomers, staleIfError: d.staleIfError}
 	d.repeat(ctx, database.scope, ping, func(began time.Time, err error) {
 		database.record(began, err, checksInARow, checksInARow)
 
@@ -70,7 +77,7 @@ func (d *Detector) Run(ctx context.Context, ping func(context.Context) error, de
 func (d *Detector) RunCheck(ctx context.Context, scope string, check func(context.Context) error, desk *incident.Desk) {
 	outage := condition{desk: desk, scope: scope}
 	if scope == incident.ScopeReadOnly { // to a fill, such a database is one that does not answer
-		outage.staleIfError = d.StaleIfError
+		outage.staleIfError = d.staleIfError
 	}
 	d.repeat(ctx, scope, check, func(began time.Time, err error) { outage.record(began, err, checksInARow, checksInARow) })
 }

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/outage"
 )
@@ -67,9 +68,15 @@ func play(ctx context.Context, script string) string {
 	return seen.String()
 }
 
+type staleForAMinute struct{}
+
+func (staleForAMinute) Current() settings.Settings {
+	return settings.Settings{Lifetimes: settings.Lifetimes{StaleIfError: time.Minute}}
+}
+
 func TestStaleAnswersFromABusyDatabaseAreAnIncident(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		detector := outage.Detector{StaleIfError: func() time.Duration { return time.Minute }}
+		detector := outage.Detector{Settings: staleForAMinute{}}
 		desk := incident.NewMemoryDesk(nil, incident.Config{Log: slog.New(slog.DiscardHandler)})
 		go detector.Run(t.Context(), func(context.Context) error { return nil }, desk)
 		for range 20 {

@@ -72,7 +72,7 @@ func startAlerting(ctx context.Context, life *lifecycle, config Config, deps ale
 	startEncrypting(life, config.SecretFlags, desk)
 
 	outages := &outage.Detector{Every: config.AlertTick, Log: life.log}
-	outages.StaleIfError = func() time.Duration { return deps.settings.Current().StaleIfError }
+	outages.Settings = deps.settings
 	life.background(func(ctx context.Context) { outages.Run(ctx, deps.db.Pool().PingContext, desk) })
 	life.background(func(ctx context.Context) { outages.RunCheck(ctx, incident.ScopeRedis, deps.redis.ping, desk) })
 	life.background(func(ctx context.Context) { outages.RunCheck(ctx, incident.ScopeWrites, checkWrites(deps.db), desk) })
