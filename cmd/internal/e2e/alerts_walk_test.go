@@ -34,6 +34,7 @@ func TestADeleteAlertsOpenPagesOfEveryInstance(t *testing.T) {
 		tab.Wait("window.neverReloaded")
 	}
 	b.See("#incidents", "price-job")
+	b.See(deleteAlert, "price-job") // the suspect's line moves the button
 
 	// Acknowledging clears every page, and the next delete comes back to them.
 	b.Click(deleteAlert + " button")
