@@ -86,6 +86,18 @@ func (in *instance) awaitLasting(id int64, value string) {
 	})
 }
 
+// awaitLastingFill is awaitLasting for a row that has just changed. Its entry is too
+// close to the change for a copy of it to last, so each try reads the database.
+func (in *instance) awaitLastingFill(id int64, value string) {
+	in.shop.Helper()
+	in.shop.eventually("a fill whose copy lasts", func() bool {
+		in.get(id)
+		in.shop.flushAndWait()
+		got := in.get(id)
+		return got.Tier == cachesvc.TierLocal && got.Value == value
+	})
+}
+
 // wantShort reads a row, and wants its copy to end with the local lag.
 func (in *instance) wantShort(id int64) {
 	in.shop.Helper()
@@ -107,7 +119,7 @@ func TestACopyLastsUntilItsRowChanges(t *testing.T) {
 	log.edit(1, 2)
 	s.flushAndWait()
 	a.want(1, "new", cachesvc.TierDatabase)
-	a.awaitLasting(1, "new")
+	a.awaitLastingFill(1, "new")
 	a.awaitLasting(2, "old")
 }
 
@@ -158,11 +170,7 @@ func TestARowReadAfterItsVersionWasLoweredLasts(t *testing.T) {
 	log.edit(1, 5)
 	log.edit(1, 2)
 	log.awaitReads(1)
-	s.eventually("a copy that lasts", func() bool {
-		a.get(1)
-		s.flushAndWait()
-		return a.get(1).Tier == cachesvc.TierLocal
-	})
+	a.awaitLastingFill(1, "new")
 }
 
 func TestAChangeHeardDuringAReadShortensItsCopy(t *testing.T) {
