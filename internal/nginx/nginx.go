@@ -21,6 +21,7 @@ worker_rlimit_nofile 16384;
 events { worker_connections 8192; }
 http {
 access_log off;
+keepalive_requests 1000000; # the lab does not reconnect
 client_body_temp_path temp;
 proxy_temp_path temp;
 fastcgi_temp_path temp;

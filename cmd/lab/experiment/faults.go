@@ -12,32 +12,18 @@ import (
 
 const answered = "Share answered"
 
-// after runs an open load on one instance whose local copies have settled. The
-// fault comes after the lead-in, and only what follows it is passed on.
-func (l Lab) after(ctx context.Context, c rig.Contender, ttl, length time.Duration, fault func(*rig.Deployment) error, record func(*rig.Tap, load.Run)) error {
-	catalogue, err := l.Rig.CatalogueFor(ctx, c, l.Products)
-	if err != nil {
-		return err
-	}
-	return l.with(ctx, l.tapped(c, catalogue, ttl), nil, func(d *rig.Deployment, in *rig.Instance) error {
-		popularity := load.Zipf(l.Products)
-		if err := settle(ctx, in, l.Products, popularity); err != nil {
-			return err
-		}
-		run, err := load.Open{
-			Rate: l.Rate, For: l.leadIn() + length, Next: popularity.Draw,
-			Meanwhile: func(began time.Time) error {
-				if err := rig.Sleep(ctx, l.leadIn()-time.Since(began)); err != nil {
-					return err
-				}
-				return fault(d)
-			},
-		}.Run(ctx, in.Addr)
-		if err == nil {
-			record(d.Tap, run.Between(l.leadIn(), run.Length))
-		}
-		return err
-	})
+// after runs an open load, with a fault at the end of the lead-in, and returns what follows the fault.
+func (l Lab) after(ctx context.Context, r runner, length time.Duration, fault func() error) (load.Run, error) {
+	run, err := load.Open{
+		Rate: l.Rate, For: l.leadIn() + length, Next: r.popularity.Draw,
+		Meanwhile: func(began time.Time) error {
+			if err := rig.Sleep(ctx, l.leadIn()-time.Since(began)); err != nil {
+				return err
+			}
+			return fault()
+		},
+	}.Run(ctx, r.Addr)
+	return run.Between(l.leadIn(), l.leadIn()+length), err
 }
 
 func (l Lab) flush(ctx context.Context) (report.Result, error) {
@@ -47,21 +33,27 @@ func (l Lab) flush(ctx context.Context) (report.Result, error) {
 	chart := newTimeline("Products read from the database, a second", 0, l.Window, slice)
 	chart.XTitle = "Seconds from FLUSHALL"
 
-	// ASYNC empties Redis as suddenly, and does not also stall it.
-	flushAll := func(d *rig.Deployment) error { return d.Redis.FlushAllAsync(ctx).Err() }
-	err := l.inRounds([]rig.Contender{shelflife, released}, func(c rig.Contender) error {
-		return l.after(ctx, c, l.TTL, l.Window, flushAll, func(tap *rig.Tap, run load.Run) {
-			chart.draw(c.Title, run, func(part load.Run) float64 { return tap.Traffic(part.Began, slice).Products / slice.Seconds() })
-			worst := 0.0
-			for at := time.Duration(0); at+second <= run.Length; at += slice {
-				worst = max(worst, tap.Traffic(run.Began.Add(at), second).Products/second.Seconds())
-			}
-			table.Add(c.Title, append([]float64{worst, run.Summary().Answered}, measures(tap, run)...)...)
-		})
+	f := l.newField()
+	f.plan.Latency = &l.DBLatency
+	defer f.stop()
+	if err := f.enter(ctx, l.Products, shelflife, released); err != nil {
+		return report.Result{}, err
+	}
+	err := l.inRounds(f.contenders, func(c rig.Contender) error {
+		r := f.running[c.Title]
+		// ASYNC empties Redis as suddenly, and does not also stall it.
+		run, err := l.after(ctx, r, l.Window, func() error { return r.deployment.Redis.FlushAllAsync(ctx).Err() })
+		tap, worst := r.deployment.Tap, 0.0
+		for at := time.Duration(0); at+second <= run.Length; at += slice {
+			worst = max(worst, tap.Traffic(run.Began.Add(at), second).Products/second.Seconds())
+		}
+		table.Add(c.Title, append([]float64{worst, run.Summary().Answered}, measures(tap, run)...)...)
+		chart.draw(c.Title, run, func(part load.Run) float64 { return tap.Traffic(part.Began, slice).Products / slice.Seconds() })
+		return err
 	})
 	return report.Result{
 		Title: "Redis is flushed",
-		Method: []string{fmt.Sprintf("%s requests a second fall due, by Zipf 0.99 over %s products, and Redis is emptied. Each statement takes %v more on average. %s",
+		Method: []string{fmt.Sprintf("%s requests a second fall due, by Zipf 0.99 over %s products, and Redis is emptied once in each turn. The TTL is an hour. Each statement takes %v more on average. %s",
 			count(l.Rate), count(l.Products), l.DBLatency, settleMethod)},
 		Charts:  []*report.Chart{chart.Chart},
 		Tables:  []*report.Table{table},
@@ -70,24 +62,29 @@ func (l Lab) flush(ctx context.Context) (report.Result, error) {
 }
 
 func (l Lab) outage(ctx context.Context) (report.Result, error) {
-	const inLast = "Share answered in the last TTL"
+	const title, inLast = "The database is down", "Share answered in the last TTL"
 	length, stale := 10*l.ShortTTL, shelflifeWith("stale if error", "--stale-if-error=12h")
 	table := &report.Table{Title: "Ten TTLs with no database", Columns: []string{answered, inLast, "Served a second", "p99, ms"}}
 	chart := newTimeline("Share of requests answered", 0, length, l.ShortTTL/4)
 	chart.XTitle = "Seconds from the database's failure"
 
-	l.Progress(fmt.Sprintf("%s, for %v", stale.Title, length))
-	cut := func(d *rig.Deployment) error {
-		d.Tap.Cut(true)
-		return nil
+	f := l.newField()
+	f.plan.TTL, f.plan.Latency = l.ShortTTL, new(time.Duration(0))
+	defer f.stop()
+	if err := f.enter(ctx, l.Products, stale); err != nil || len(f.contenders) == 0 {
+		return report.Result{Title: title}, err
 	}
-	err := l.after(ctx, stale, l.ShortTTL, length, cut, func(_ *rig.Tap, run load.Run) {
-		chart.draw(stale.Title, run, func(part load.Run) float64 { return part.Summary().Answered })
-		s := run.Summary()
-		table.Add(stale.Title, s.Answered, run.Between(length-l.ShortTTL, length).Summary().Answered, s.PerSecond, s.P99)
+	l.Progress(fmt.Sprintf("no database for %v", length))
+	r := f.running[stale.Title]
+	run, err := l.after(ctx, r, length, func() error {
+		r.deployment.Tap.Cut(true)
+		return nil
 	})
+	chart.draw(stale.Title, run, func(part load.Run) float64 { return part.Summary().Answered })
+	s := run.Summary()
+	table.Add(stale.Title, s.Answered, run.Between(length-l.ShortTTL, length).Summary().Answered, s.PerSecond, s.P99)
 	return report.Result{
-		Title: "The database is down",
+		Title: title,
 		Method: []string{fmt.Sprintf("%s requests a second fall due, by Zipf 0.99 over %s products whose entries live %v. The database then drops every connection, for %v. "+
 			"A 503 is no answer, and nor is a request that waits a second for a connection. It is run once. %s", count(l.Rate), count(l.Products), l.ShortTTL, length, settleMethod)},
 		Charts:  []*report.Chart{chart.Chart},
@@ -110,7 +107,7 @@ func lateBy(c rig.Contender, delay time.Duration) rig.Contender {
 
 func (l Lab) slowRedis(ctx context.Context) (report.Result, error) {
 	f := l.newField()
-	f.delayed = true
+	f.plan.Delayed = true
 	defer f.stop()
 	ours, theirs := shelflife, released
 	ours.Flags, theirs.Flags = localCopyOff.Flags, localCopyOff.Flags

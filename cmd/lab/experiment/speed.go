@@ -33,8 +33,8 @@ func speedTable(title string) *report.Table {
 // A field is contenders that all run at once, warm, and take turns under load.
 type field struct {
 	Lab
-	delayed    bool   // each Redis is behind a Delay
-	answers    []aged // what every peer stores
+	plan       rig.Plan // what the deployments have in common
+	answers    []aged   // what every peer stores
 	contenders []rig.Contender
 	running    map[string]runner // by title
 	stops      []func()
@@ -46,7 +46,9 @@ type runner struct {
 	popularity load.Popularity
 }
 
-func (l Lab) newField() *field { return &field{Lab: l, running: map[string]runner{}} }
+func (l Lab) newField() *field {
+	return &field{Lab: l, plan: rig.Plan{TTL: longTTL}, running: map[string]runner{}}
+}
 
 func (f *field) stop() {
 	for _, stop := range f.stops {
@@ -62,7 +64,9 @@ func (f *field) enter(ctx context.Context, products int, contenders ...rig.Conte
 		if err != nil {
 			return err
 		}
-		d, err := f.Rig.Deploy(ctx, rig.Plan{Contender: c, Catalogue: catalogue, TTL: longTTL, Delayed: f.delayed})
+		plan := f.plan
+		plan.Contender, plan.Catalogue = c, catalogue
+		d, err := f.Rig.Deploy(ctx, plan)
 		if err != nil {
 			return err
 		}
