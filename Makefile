@@ -51,10 +51,7 @@ lab: build bin/shelflife-released
 	bin/lab --released bin/shelflife-released $(LAB)
 
 bin/shelflife-released: .ci/released/commit
-	rm -rf bin/_released && mkdir -p bin/_released
-	git archive $$(cat $<) | tar -x -C bin/_released
-	CGO_ENABLED=0 go build -C bin/_released -buildvcs=false -trimpath -o ../shelflife-released ./cmd/shelflife
-	rm -r bin/_released
+	CGO_ENABLED=0 .ci/build-released $@
 
 dist: $(PLATFORMS)
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) shelflife_$(VERSION)_*.tar.gz > SHA256SUMS

@@ -145,7 +145,7 @@ func TestAnUndoGoesBeforeLargeBatchesAndLeavesThemAShare(t *testing.T) {
 
 	in.SetRoundEvery(200 * time.Millisecond) // four refreshes a round
 	in.background(in.Run)
-	in.await(undo.ID, "the undo's refreshes", func(p publish.Progress) bool { return p.Refreshed == mistaken })
+	in.awaitDone(undo.ID) // its entries would last an hour
 	order := slices.Concat(spy.refreshed()...)
 	var undone, others int
 	for _, id := range order {
@@ -158,7 +158,7 @@ func TestAnUndoGoesBeforeLargeBatchesAndLeavesThemAShare(t *testing.T) {
 			t.Fatalf("large batches got ahead of the undo of products 1 to %d: %v", mistaken, order)
 		}
 	}
-	if others == 0 {
-		t.Errorf("the undo took the whole pace: %v", order)
+	if undone < mistaken || others == 0 {
+		t.Errorf("the undo was not refreshed, or took the whole pace: %v", order)
 	}
 }

@@ -227,7 +227,9 @@ func (in *instance) awaitLooks(batchID int64) publish.Progress {
 func (in *instance) firstLook(batchID int64) publish.Progress {
 	in.t.Helper()
 	return in.await(batchID, "the first look", func(p publish.Progress) bool {
-		in.Promise(in.t.Context(), batchID) // which gives up soon on a loaded machine
+		if err := in.FirstLook(in.t.Context(), batchID); err != nil {
+			in.t.Log("the first look failed:", err)
+		}
 		return p.Unlooked == 0
 	})
 }
