@@ -135,7 +135,8 @@ func TestAVersionThatNoBatchMadeIsNotTrusted(t *testing.T) {
 
 	file[1].Version = 1
 	foreign := exported(file[1], catalog.Patch{catalog.FieldSKU: "theirs", catalog.FieldName: "Another shop's"})
-	s.wantRows(s.stage(batch.Spec{Actor: "ada", Source: batch.FromFile}, foreign), "invalid id_taken")
+	draft := s.stage(batch.Spec{Actor: "ada", Source: batch.FromFile}, foreign)
+	s.refusedWith(batch.CodeConfirm)(s.Apply(t.Context(), draft.ID, batch.Options{}))
 }
 
 func TestSKUsThatDifferInCaseBeyondASCIIAreOne(t *testing.T) {
