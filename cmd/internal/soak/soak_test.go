@@ -59,6 +59,7 @@ func TestSoak(t *testing.T) {
 		}
 	}
 	workers.stop()
+	s.awaitLagAndSale()
 
 	recorded := &s.shop.history
 	s.checkEditsAreStored(recorded)
@@ -134,15 +135,27 @@ func (s *soak) rollRedisBack() {
 
 func entryKey(id int64) string { return fmt.Sprintf("%s%d:v1", apptest.KeyPrefix, id) }
 
+// awaitLagAndSale trades on until an answer has lagged an edit and one was in a sale.
+// Without them a run proves too little, and a slow machine may not yet have had either.
+func (s *soak) awaitLagAndSale() {
+	testserver.Eventually(s.t, "an answer that lags, and one in a sale", func() bool {
+		if verdict := s.shop.history.check(); verdict.lagging > 0 && verdict.inSale > 0 {
+			return true
+		}
+		workers := newWorkers(s.t.Context())
+		defer workers.stop()
+		s.shop.open(workers)
+		time.Sleep(3 * calm)
+		return false
+	})
+}
+
 func (s *soak) checkPromises(recorded *history) {
 	verdict := recorded.check()
 	s.t.Logf("requests by status: %v", s.shop.statuses)
 	s.t.Logf("%d batches acknowledged; %v", len(recorded.acknowledged()), verdict)
 	for _, broken := range verdict.broken[:min(len(verdict.broken), 10)] {
 		s.t.Error(broken)
-	}
-	if verdict.lagging == 0 || verdict.inSale == 0 {
-		s.t.Error("no answer lagged, or none was in a sale, so the run proves too little")
 	}
 }
 

@@ -66,6 +66,7 @@ func TestARollingUpgradeKeepsThePromise(t *testing.T) {
 	second.upgrade("--edge-ttl", "2s")
 	s.trade("with two new instances")
 	workers.stop()
+	s.awaitLagAndSale()
 
 	recorded := &s.shop.history
 	s.checkEditsAreStored(recorded)
