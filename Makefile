@@ -9,10 +9,12 @@ GO_TEST := go test -p 3 -parallel 6 -timeout 12m $(TESTFLAGS)
 # RACE=-race checks the packages whose goroutines share memory, the soak, and the
 # whole-program tests of that kind. The rest would only take five times as long.
 RACE ?=
-CONCURRENT := ./cmd/internal/soak ./catalog/publish ./cachesvc ./catalog/changelog ./monitor/incident ./monitor/watch \
-	./monitor/outage ./monitor/samples ./internal/embedredis ./internal/joblease ./internal/loop ./internal/redisconn ./internal/settings
+CONCURRENT := ./cachesvc ./catalog/changelog ./monitor/incident ./monitor/watch ./monitor/outage ./monitor/samples \
+	./internal/embedredis ./internal/joblease ./internal/loop ./internal/redisconn ./internal/settings
+# Each of these fills two cores, and would starve the tests beside it.
+HEAVY := ./catalog/publish ./cmd/internal/soak
 E2E := ./cmd/internal/e2e
-OTHERS = $(filter-out $(shell go list $(CONCURRENT) $(E2E)),$(shell go list ./...))
+OTHERS = $(filter-out $(shell go list $(CONCURRENT) $(HEAVY) $(E2E)),$(shell go list ./...))
 TESTS_IN = $(shell cd $(E2E) && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/^\1$$/p' $(1:=_test.go) | paste -sd'|' -)
 CONCURRENT_E2E = $(call TESTS_IN,read_* changes once watcher*)
 WALKS = $(call TESTS_IN,*_walk)
@@ -33,6 +35,7 @@ test:
 	@.ci/install-test-programs
 	@$(GO_TEST) -skip '$(CONCURRENT_E2E)|$(WALKS)' $(E2E) $(OTHERS)
 	@$(GO_TEST) $(RACE) $(CONCURRENT)
+	@for package in $(HEAVY); do $(GO_TEST) $(RACE) $$package || exit; done
 	@$(GO_TEST) $(RACE) -run '$(CONCURRENT_E2E)' $(E2E)
 	@$(GO_TEST) -parallel 3 -run '$(WALKS)' $(E2E)
 	@cd cmd/lab && $(GO_TEST) ./...

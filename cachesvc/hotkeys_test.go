@@ -20,6 +20,10 @@ func TestHotKeysStandOutFromManyColdOnes(t *testing.T) {
 			a.get(int64(id))
 		}
 	}
+	// The one miss is forgotten in time, so look before the slow part.
+	if hot := a.HotKeys(3); len(hot) != 3 || hot[2].HitRate != 0.99 {
+		t.Errorf("got %+v", hot)
+	}
 	_, err := a.GetMany(t.Context(), upTo(cold)[3:])
 	s.must(err)
 
@@ -27,7 +31,7 @@ func TestHotKeysStandOutFromManyColdOnes(t *testing.T) {
 	if len(hot) != 3 || hot[0].ID != 2 || hot[1].ID != 3 || hot[2].ID != 1 {
 		t.Fatalf("got %+v", hot)
 	}
-	if math.Abs(hot[0].PerSecond/hot[2].PerSecond-4) > 0.01 || hot[2].HitRate != 0.99 || hot[2].LoadTime < time.Millisecond {
+	if math.Abs(hot[0].PerSecond/hot[2].PerSecond-4) > 0.01 || hot[2].LoadTime < time.Millisecond {
 		t.Errorf("got %+v", hot)
 	}
 	if tracked := len(a.HotKeys(cold)); tracked > cold/2 {

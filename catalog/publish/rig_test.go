@@ -175,7 +175,10 @@ func upTo(n int) []int64 {
 // warm makes sure that Redis holds the products as they are now.
 func (in *instance) warm(ids ...int64) {
 	in.t.Helper()
-	testserver.Eventually(in.t, "the products to be cached", func() bool { return in.cache.Refresh(in.t.Context(), ids) == nil })
+	testserver.Eventually(in.t, "the products to be cached", func() bool {
+		// On a starved machine the settings go stale, and entries then live for a second.
+		return !in.settings.Stale() && in.cache.Refresh(in.t.Context(), ids) == nil && !in.settings.Stale()
+	})
 }
 
 func (in *instance) reprice(price int, ids ...int64) int64 {
