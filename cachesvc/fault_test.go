@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"sync/atomic"
+	"sync"
 	"testing"
 	"time"
 
@@ -152,28 +152,38 @@ func TestAFlushUnderLoadWithASlowDatabaseHealsItself(t *testing.T) {
 		_, err := a.GetMany(t.Context(), upTo(rows))
 		return err == nil
 	})
+	// The first queries last until a read is refused, which chance alone does not ensure.
+	overloaded, refuse := context.WithCancel(t.Context())
+	defer refuse()
 	s.onSelect(func(context.Context, []int64) error {
+		<-overloaded.Done()
 		time.Sleep(400 * time.Millisecond)
 		return nil
 	})
-	var refused atomic.Int64
-	crowd(t, 30, func() {
+	read := func() {
 		ids := make([]int64, 10)
 		for i := range ids {
 			ids[i] = 1 + rand.N[int64](rows)
 		}
 		if _, err := a.GetMany(context.Background(), ids); errors.Is(err, cachesvc.ErrRefused) {
-			refused.Add(1)
+			refuse()
 		} else if err != nil {
 			t.Error(err)
 		}
-	})
+	}
+	crowd(t, 30, read)
 
 	s.must(s.redis.FlushAll(t.Context()).Err())
+	var latecomers sync.WaitGroup
+	s.eventually("a refusal", func() bool {
+		latecomers.Go(read)
+		return overloaded.Err() != nil
+	})
+	latecomers.Wait()
 	s.eventually("every entry to be back", func() bool {
 		return len(s.redis.Keys(t.Context(), "item:*").Val()) == rows
 	})
-	if refused.Load() == 0 || s.mostRunning.Load() > 2 || a.Status().DatabaseDown {
-		t.Errorf("%d refusals, %d queries at once, %+v", refused.Load(), s.mostRunning.Load(), a.Status())
+	if s.mostRunning.Load() > 2 || a.Status().DatabaseDown {
+		t.Errorf("%d queries at once, %+v", s.mostRunning.Load(), a.Status())
 	}
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
-	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/settings"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
@@ -179,12 +178,9 @@ func (f *front) request(ids ...int64) {
 // HTTP does not say at which instant a price was picked, nor which version a
 // 404 stands for, so each answer gets the most that it could claim.
 func (f *front) report() (hits int) {
-	pasts := map[int64][]publish.Edit{}
+	past := f.pasts()
 	for _, a := range f.fetched {
-		if _, known := pasts[a.id]; !known {
-			pasts[a.id], _ = f.instances[0].Edits(f.t.Context(), a.id, 1<<20) // none, for an id that was never created
-		}
-		edits := pasts[a.id]
+		edits := past(a.id)
 		for _, edit := range edits {
 			if values, _ := edit.At(a.ended); a.price == "" && values.Status != catalog.OnSale && edit.Since.Before(a.ended) {
 				a.version = edit.Version

@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/catalog"
-	"github.com/shelflife/shelflife/catalog/publish"
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 )
 
@@ -89,7 +90,7 @@ func (v *verdict) checkOutdated(a answer, batchID int64) {
 // its price against what its own version says for that moment.
 func (h *history) judge() (v verdict) {
 	h.readStatements(&v)
-	pasts := map[int64][]publish.Edit{}
+	past := h.pasts()
 	for _, a := range h.answers {
 		if a.id >= firstTampered { // whose version numbers say nothing
 			if a.price != tamperedPrice {
@@ -97,17 +98,28 @@ func (h *history) judge() (v verdict) {
 			}
 			continue
 		}
-		edits, known := pasts[a.id]
-		if !known {
-			edits, _ = h.instances[0].Edits(h.t.Context(), a.id, 1<<20) // none, for an id that was never created
-			pasts[a.id] = edits
-		}
-		v.check(a, edits)
+		v.check(a, past(a.id))
 	}
 	return v
 }
 
-func (v *verdict) check(a answer, edits []publish.Edit) {
+// pasts returns a reader of a product's versions, which asks once for each
+// product. An id that was never created has none.
+func (h *history) pasts() func(id int64) []batch.PastVersion {
+	known := map[int64][]batch.PastVersion{}
+	return func(id int64) []batch.PastVersion {
+		if _, ok := known[id]; !ok {
+			versions, err := h.instances[0].batches.Past(h.t.Context(), id, 1<<20)
+			if len(problem.All(err)) == 0 {
+				testserver.Must(h.t, err)
+			}
+			known[id] = versions
+		}
+		return known[id]
+	}
+}
+
+func (v *verdict) check(a answer, edits []batch.PastVersion) {
 	if int(a.version) > len(edits) {
 		v.broken = append(v.broken, fmt.Sprintf("product %d was served at version %d, and has %d", a.id, a.version, len(edits)))
 		return
@@ -141,7 +153,7 @@ func (v *verdict) check(a answer, edits []publish.Edit) {
 
 // pricesAround is what a version may serve at t: one price, or two just at the
 // time of a sale or a plan, since instances read the clock a little differently.
-func pricesAround(edit publish.Edit, t time.Time) (prices []string) {
+func pricesAround(edit batch.PastVersion, t time.Time) (prices []string) {
 	const skew = 50 * time.Millisecond
 	for _, at := range []time.Time{t, t.Add(skew)} {
 		if values, _ := edit.At(at); values.Status == catalog.OnSale {

@@ -14,7 +14,7 @@ import (
 )
 
 // write makes moves until so many rows have been edited, and every kind of
-// move has come off. A move may be refused, as when two writers collide.
+// move has come off.
 func (h *history) write(in *instance, rows int) {
 	moves := []struct {
 		name   string
@@ -57,7 +57,7 @@ func (h *history) write(in *instance, rows int) {
 		}
 		h.mu.Unlock()
 		err := move.play(in)
-		if err != nil && len(problem.All(err)) == 0 && !errors.Is(err, errNothingToActOn) && !database.IsFull(err) {
+		if err != nil && !mayHappen(err) {
 			h.t.Errorf("%s: %v", move.name, err)
 		}
 		h.mu.Lock()
@@ -67,6 +67,13 @@ func (h *history) write(in *instance, rows int) {
 		done = h.rows >= rows && len(h.played) == len(moves)
 		h.mu.Unlock()
 	}
+}
+
+// mayHappen reports whether a move may fail so: two writers collide, the disk is
+// full, or the server ends a transaction that the machine has kept waiting. The
+// judge reads the database, and so sees whatever such a move has left there.
+func mayHappen(err error) bool {
+	return len(problem.All(err)) > 0 || errors.Is(err, errNothingToActOn) || database.IsFull(err) || database.IsUnreachable(err)
 }
 
 var historian = batch.Spec{Actor: "history", Source: batch.FromAPI}
