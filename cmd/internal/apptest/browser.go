@@ -5,7 +5,10 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -67,10 +70,12 @@ func (b *Browser) newTab(options ...chromedp.ContextOption) *Browser {
 	})
 	// The first action owns the tab, so it must not have Do's deadline.
 	testserver.Must(b.t, chromedp.Do(tab.Tab))
-	_, err := chromedp.Call(tab.Tab, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
+	call(&tab, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
 		UserAgent: "Chromium", AcceptLanguage: b.Lang.Tag().String(),
 	})
-	testserver.Must(b.t, err)
+	// chromedp has every request and style sheet reported, which takes a fifth of a walk's CPU.
+	call(&tab, network.Disable, cdp.Empty{})
+	call(&tab, css.Disable, cdp.Empty{})
 
 	messages, dialogs := chromedp.Console(tab.Tab), chromedp.Events(tab.Tab, page.JavascriptDialogOpening)
 	listeners.Go(func() {
@@ -93,6 +98,12 @@ func (b *Browser) newTab(options ...chromedp.ContextOption) *Browser {
 func (b *Browser) Do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	run(b, chromedp.Steps(actions...))
+}
+
+func call[P, R any](b *Browser, command cdp.Command[P, R], params P) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.Tab, command, params)
+	testserver.Must(b.t, err)
 }
 
 func run[T any](b *Browser, action chromedp.Action[T]) T {

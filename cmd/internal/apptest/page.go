@@ -75,8 +75,7 @@ func (b *Browser) Type(selector, text string) {
 	b.t.Helper()
 	await[bool](b, selector+" to take text", fmt.Sprintf(
 		`{ const field = %s; field.focus(); field.select(); document.activeElement === field }`, query(selector)))
-	_, err := chromedp.Call(b.Tab, input.InsertText, input.InsertTextParams{Text: text})
-	testserver.Must(b.t, err)
+	call(b, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 // Choose sets a select, or an input such as a date that takes no plain typing.
