@@ -11,19 +11,21 @@ GO_TEST := go test -p 3 -parallel 6 -timeout 12m $(TESTFLAGS)
 RACE ?=
 CONCURRENT := ./cachesvc ./catalog/changelog ./monitor/incident ./monitor/watch ./monitor/outage ./monitor/samples \
 	./internal/embedredis ./internal/joblease ./internal/loop ./internal/redisconn ./internal/settings
-# Each of these fills two cores, and would starve the tests beside it.
+# Each of these can fill two cores, so they take turns.
 HEAVY := ./catalog/publish ./cmd/internal/soak
 E2E := ./cmd/internal/e2e
 OTHERS = $(filter-out $(shell go list $(CONCURRENT) $(HEAVY) $(E2E)),$(shell go list ./...))
 TESTS_IN = $(shell cd $(E2E) && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/^\1$$/p' $(1:=_test.go) | paste -sd'|' -)
 CONCURRENT_E2E = $(call TESTS_IN,read_* changes once watcher*)
 WALKS = $(call TESTS_IN,*_walk)
+# Two parts run at a time, so that one computes while the other waits.
+TEST_PARTS := test-walks test-concurrent test-others test-lab
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-X main.release=$(VERSION) $(1)"
 PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 
-.PHONY: run build test lint generate lab dist $(PLATFORMS)
+.PHONY: run build test $(TEST_PARTS) lint generate lab dist $(PLATFORMS)
 
 run: build
 	bin/shelflife serve --demo
@@ -33,11 +35,20 @@ build:
 
 test:
 	@.ci/install-test-programs
-	@$(GO_TEST) -skip '$(CONCURRENT_E2E)|$(WALKS)' $(E2E) $(OTHERS)
+	@$(MAKE) --no-print-directory --keep-going -j2 $(TEST_PARTS)
+
+test-concurrent:
+	@$(GO_TEST) $(RACE) -p 1 $(HEAVY)
 	@$(GO_TEST) $(RACE) $(CONCURRENT)
-	@for package in $(HEAVY); do $(GO_TEST) $(RACE) $$package || exit; done
 	@$(GO_TEST) $(RACE) -run '$(CONCURRENT_E2E)' $(E2E)
-	@$(GO_TEST) -parallel 3 -run '$(WALKS)' $(E2E)
+
+test-walks:
+	@$(GO_TEST) -parallel 2 -run '$(WALKS)' $(E2E)
+
+test-others:
+	@$(GO_TEST) -skip '$(CONCURRENT_E2E)|$(WALKS)' $(E2E) $(OTHERS)
+
+test-lab:
 	@cd cmd/lab && $(GO_TEST) ./...
 
 lint:

@@ -39,7 +39,7 @@ func StartMariaDB(t testing.TB, options ...string) *MySQLServer {
 func StartDurableMariaDB(t testing.TB) *MySQLServer {
 	t.Helper()
 	return StartMariaDB(t, "--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G",
-		"--innodb-flush-log-at-trx-commit=1", "--innodb-doublewrite=1", "--loose-skip-debug-no-sync")
+		"--innodb-flush-log-at-trx-commit=1", "--innodb-doublewrite=1", "--loose-skip-debug-no-sync", "--innodb-file-per-table=1")
 }
 
 func startMariaDB(t testing.TB, options []string) *MySQLServer {
@@ -56,7 +56,8 @@ func startMariaDB(t testing.TB, options []string) *MySQLServer {
 	server.options = append(server.options,
 		"--bind-address=127.0.0.1", "--port="+Port(server.Addr), "--socket="+filepath.Join(dir, "socket"),
 		"--skip-log-bin", "--max-connections=1000", "--performance-schema=off",
-		"--innodb-flush-log-at-trx-commit=2", "--innodb-doublewrite=0", "--loose-debug-no-sync")
+		"--innodb-flush-log-at-trx-commit=2", "--innodb-doublewrite=0", "--loose-debug-no-sync",
+		"--innodb-file-per-table=0") // which halves the cost of migrating a new database
 	server.options = append(server.options, options...)
 	server.Restart(t)
 	return server
