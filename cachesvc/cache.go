@@ -105,7 +105,7 @@ func New[K ID, V any](source Source[K, V], options Options) (*Cache[K, V], error
 	var ctx context.Context
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(options.BaseContext()))
 	c.stopped = ctx.Done()
-	c.tasks.Go(func() { c.hot.decayLoop(ctx) })
+	c.tasks.Go(func() { c.hot.decayLoop(ctx, c.log) })
 	c.tasks.Go(func() { c.sweepLoop(ctx) })
 	if c.followsLog() {
 		c.tasks.Go(func() { c.followLoop(ctx) })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"hash/maphash"
+	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -117,10 +118,15 @@ func (t *hotCounter[K]) score() int64 {
 	return t.calls.Load() - t.collisions.Load()
 }
 
-func (h *hotKeys[K]) decayLoop(ctx context.Context) {
-	for loop.Sleep(ctx, halfLife) == nil {
+func (h *hotKeys[K]) decayLoop(ctx context.Context, log *slog.Logger) {
+	decays := loop.Loop{Name: "hot_key_decay", Every: halfLife, Timeout: 2 * halfLife, Log: log}
+	decays.Run(ctx, func(ctx context.Context) error {
+		if err := loop.Sleep(ctx, halfLife); err != nil {
+			return err
+		}
 		h.decay(time.Now())
-	}
+		return nil
+	})
 }
 
 // decay halves every count, and the time that the counts cover.

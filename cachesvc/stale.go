@@ -58,10 +58,12 @@ func (c *localCopy[K, V]) awaitsRetry(began time.Time) bool {
 
 // sweepLoop frees the copies that can answer no more, not even stale.
 func (c *Cache[K, V]) sweepLoop(ctx context.Context) {
-	for loop.Sleep(ctx, sweepEvery) == nil {
+	sweeps := loop.Loop{Name: "local_copy_sweep", Every: sweepEvery, Timeout: scanTimeout, Log: c.log}
+	sweeps.Run(ctx, func(context.Context) error {
 		now, limit := time.Now(), c.Lifetimes().StaleIfError
 		c.local.sweep(func(held *localCopy[K, V]) bool {
 			return !held.answers(now) && !held.lasts(now) && !held.mayBeStale(now, limit)
 		})
-	}
+		return nil
+	})
 }

@@ -83,7 +83,7 @@ func TestEveryMetricInTheRulesAndTheDashboardIsExported(t *testing.T) {
 func TestBackgroundWorkReportsItsLastSuccess(t *testing.T) {
 	t.Parallel()
 	scraper := apptest.Embedded(t).Start().Visitor()
-	for _, name := range []string{"database_clock", "filter_check", "filter_scan"} {
+	for _, name := range []string{"database_clock", "filter_check", "filter_scan", "local_copy_sweep"} {
 		succeeded := regexp.MustCompile(`\nshelflife_loop_last_success_timestamp_seconds\{loop="` + name + `"\} [1-9]`)
 		testserver.Eventually(t, "the first success of "+name, func() bool {
 			return succeeded.MatchString(scraper.Get("/metrics").Want(http.StatusOK).Body)
