@@ -84,4 +84,13 @@ func (k Kind) Severity() Severity {
 	}
 }
 
+// Severity returns how urgent the incident is. A link that waits for a decision
+// is no outage, and should wake nobody.
+func (i Incident) Severity() Severity {
+	if i.Kind == Unavailable && i.Scope == ScopeLinkWaiting {
+		return Warning
+	}
+	return i.Kind.Severity()
+}
+
 func (s Severity) rank() int { return slices.Index(Severities(), s) }

@@ -26,7 +26,7 @@ func (c Config) compose(m dueMessage, channel Channel, seq int) notify.Message {
 		Link:     c.link("/incidents"),
 		Event:    "incident." + string(m.news),
 		Data:     c.data(new(incident.Summary())),
-		Labels:   c.labels("ShelflifeIncident", incident.Kind.Severity()),
+		Labels:   c.labels("ShelflifeIncident", incident.Severity()),
 		StartsAt: incident.FirstAt,
 	}
 	message.Labels["kind"] = string(incident.Kind)
@@ -36,7 +36,7 @@ func (c Config) compose(m dueMessage, channel Channel, seq int) notify.Message {
 	if incident.ID != 0 {
 		message.Link = c.link(fmt.Sprint("/incidents/", incident.ID))
 	}
-	status := incident.Kind.Severity().Label()
+	status := incident.Severity().Label()
 	switch m.news {
 	case Updated:
 		if status = "Still going on"; incident.hasOutgrown(incident.Told[channel.ID]) {

@@ -63,7 +63,7 @@ func (b snapshot) routes(incident *Incident, channel Channel) bool {
 	ended := incident.ResolvedAt
 	missed := ended != nil && (ended.Before(channel.Since) || ended.Before(b.silencedUntil(incident.Kind)))
 	return !missed && !incident.InhibitedBy(b.incidents) &&
-		incident.Kind.Severity().rank() >= channel.MinSeverity.rank() && channel.Prefixes.admit(incident.Prefix)
+		incident.Severity().rank() >= channel.MinSeverity.rank() && channel.Prefixes.admit(incident.Prefix)
 }
 
 // InhibitedBy reports whether one of others explains the incident, which then
@@ -141,7 +141,7 @@ func (b snapshot) due(channel Channel, now time.Time, waits timing) []dueMessage
 		}
 	}
 	slices.SortStableFunc(messages, func(x, y dueMessage) int {
-		return y.incident.Kind.Severity().rank() - x.incident.Kind.Severity().rank()
+		return y.incident.Severity().rank() - x.incident.Severity().rank()
 	})
 	return messages
 }

@@ -95,7 +95,7 @@ func (d *Desk) commit(ctx context.Context) error {
 	d.mu.Unlock()
 
 	for _, incident := range opened {
-		d.config.Log.Warn("incident opened", "id", incident.ID, "kind", incident.Kind, "severity", incident.Kind.Severity())
+		d.config.Log.Warn("incident opened", "id", incident.ID, "kind", incident.Kind, "severity", incident.Severity())
 		if d.config.OnOpened != nil {
 			d.config.OnOpened(incident)
 		}

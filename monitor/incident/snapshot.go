@@ -79,6 +79,6 @@ func (b snapshot) advance(incident *Incident, now time.Time) {
 func (b snapshot) active() []Incident {
 	active := slices.DeleteFunc(slices.Clone(b.incidents), func(i Incident) bool { return i.ResolvedAt != nil })
 	slices.Reverse(active)
-	slices.SortStableFunc(active, func(x, y Incident) int { return y.Kind.Severity().rank() - x.Kind.Severity().rank() })
+	slices.SortStableFunc(active, func(x, y Incident) int { return y.Severity().rank() - x.Severity().rank() })
 	return active
 }

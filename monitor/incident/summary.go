@@ -28,7 +28,7 @@ type Summary struct {
 // Summary returns the incident as programs get it.
 func (i Incident) Summary() Summary {
 	summary := Summary{
-		ID: i.ID, Kind: i.Kind, Scope: i.Scope, Prefix: i.Prefix, Severity: i.Kind.Severity(), State: i.State(), Count: i.Count,
+		ID: i.ID, Kind: i.Kind, Scope: i.Scope, Prefix: i.Prefix, Severity: i.Severity(), State: i.State(), Count: i.Count,
 		Keys: append([]string{}, i.Keys...), Callers: append([]Caller{}, i.Callers...),
 		Detail: i.Detail.String(), Fix: i.Fix, BatchID: i.BatchID,
 		FirstAt: i.FirstAt, LastAt: i.LastAt, HealsBy: i.HealsBy, ResolvedAt: i.ResolvedAt,

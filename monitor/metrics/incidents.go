@@ -54,18 +54,22 @@ func (m *Incidents) Delivered(kind notify.Kind, err error) {
 
 // Watch adds a gauge of the incidents that desk knows to be unresolved.
 func (m *Incidents) Watch(desk *incident.Desk) {
-	for _, kind := range incident.Kinds() {
+	gauge := func(kind incident.Kind, severity incident.Severity) {
 		m.factory.NewGaugeFunc(prometheus.GaugeOpts{
 			Name:        "shelflife_incidents_open",
 			Help:        "Unresolved incidents. Every instance reports the same ones.",
-			ConstLabels: prometheus.Labels{"kind": string(kind), "severity": string(kind.Severity())},
+			ConstLabels: prometheus.Labels{"kind": string(kind), "severity": string(severity)},
 		}, func() (count float64) {
 			for _, active := range desk.Active() {
-				if active.Kind == kind {
+				if active.Kind == kind && active.Severity() == severity {
 					count++
 				}
 			}
 			return count
 		})
 	}
+	for _, kind := range incident.Kinds() {
+		gauge(kind, kind.Severity())
+	}
+	gauge(incident.Unavailable, incident.Warning)
 }

@@ -578,7 +578,7 @@ func facts(i incident.Incident) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Badge(Tone(i.Kind.Severity()), ui.T(ctx, i.Kind.Severity().Label())).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge(Tone(i.Severity()), ui.T(ctx, i.Severity().Label())).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

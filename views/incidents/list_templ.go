@@ -514,7 +514,7 @@ func row(i incident.Incident, title string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Badge(Tone(i.Kind.Severity()), ui.T(ctx, i.Kind.Severity().Label())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Badge(Tone(i.Severity()), ui.T(ctx, i.Severity().Label())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -51,7 +51,7 @@ func (r Reads) plot(ctx context.Context) ui.Plot {
 			{Label: ui.T(ctx, "Products read"), Tone: ui.Accent, Shape: ui.Steps, Fill: true},
 			{Label: ui.T(ctx, "Requests that failed"), Tone: ui.Bad, Shape: ui.Steps},
 		},
-		Marks: []ui.Mark{{At: r.Incident.FirstAt, Label: ui.T(ctx, r.Incident.Kind.Label()), Tone: Tone(r.Incident.Kind.Severity())}},
+		Marks: []ui.Mark{{At: r.Incident.FirstAt, Label: ui.T(ctx, r.Incident.Kind.Label()), Tone: Tone(r.Incident.Severity())}},
 	}
 	add := func(at time.Time, reads, failures float64) {
 		plot.Times = append(plot.Times, at)

@@ -115,7 +115,7 @@ func (b Board) marks(ctx context.Context) []ui.Mark {
 	}
 	for _, incident := range b.Incidents {
 		if incident.FirstAt.After(start) {
-			marks = append(marks, ui.Mark{At: incident.FirstAt, Label: ui.T(ctx, incident.Kind.Label()), Tone: incidents.Tone(incident.Kind.Severity())})
+			marks = append(marks, ui.Mark{At: incident.FirstAt, Label: ui.T(ctx, incident.Kind.Label()), Tone: incidents.Tone(incident.Severity())})
 		}
 	}
 	return marks

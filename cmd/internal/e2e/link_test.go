@@ -64,6 +64,9 @@ func TestAShopKeepsItsTable(t *testing.T) {
 	table.AwaitPrice(2, 1100)
 	awaitIncident(t, erp, "kind=unavailable", hasScope(incident.ScopeLinkWaiting))
 	awaitMetrics("failing 0", "backlog_products 0", `unsettled_rows{kind="outside"} 1`)
+	testserver.Eventually(t, "the wait to count as a warning", func() bool {
+		return strings.Contains(erp.Get("/metrics").Body, `shelflife_incidents_open{kind="unavailable",severity="warning"} 1`)
+	})
 	erp.Get("/admin/v1/products/3").Want(http.StatusOK, `"price":"10.00"`, "Teapot")
 
 	editor := plain.Staff(access.Editor)
