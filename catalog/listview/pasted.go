@@ -73,26 +73,22 @@ func splitLine(line string, alone bool) []string {
 
 // match adds the products of some texts to list, and returns the texts that name none.
 func (s *Store) match(ctx context.Context, list *PastedList, texts []string) (unmatched []string, err error) {
-	var skus, cleaned []string
+	var skus []string
 	seen := map[string]bool{"": true}
 	for _, text := range texts {
 		if sku := strings.TrimSpace(text); !seen[sku] {
-			skus, cleaned, seen[sku] = append(skus, sku), append(cleaned, sheet.CleanSKU(sku)), true
+			skus, seen[sku] = append(skus, sku), true
 		}
 	}
 	if len(list.ProductIDs)+len(skus) > MaxSKUs {
 		return nil, problem.TooLarge("too_many_skus", "At most %s SKUs can be pasted at once. Import a file instead.", strconv.Itoa(MaxSKUs)).On("skus")
 	}
-	found, err := s.products.MatchSKUs(ctx, slices.Concat(skus, cleaned))
-	for i, sku := range skus {
-		products := found[sku] // a stored SKU may itself begin with an apostrophe
-		if products == nil {
-			products = found[cleaned[i]]
-		}
-		if len(products) == 1 {
-			list.ProductIDs = append(list.ProductIDs, products[0].ID)
+	found, err := sheet.FindPasted(ctx, s.products, skus)
+	for i, product := range found {
+		if product != nil {
+			list.ProductIDs = append(list.ProductIDs, product.ID)
 		} else {
-			unmatched = append(unmatched, sku)
+			unmatched = append(unmatched, skus[i])
 		}
 	}
 	return unmatched, err

@@ -1,10 +1,13 @@
 package sheet
 
 import (
+	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -28,6 +31,29 @@ func CleanSKU(text string) string {
 		return strings.TrimSpace(parts[1] + parts[2])
 	}
 	return text
+}
+
+// FindPasted returns the one product that each pasted SKU names, or nil if it
+// names none or several.
+func FindPasted(ctx context.Context, products *catalog.Store, skus []string) ([]*catalog.Listing, error) {
+	spellings := slices.Clone(skus)
+	for _, sku := range skus {
+		if clean := CleanSKU(sku); clean != sku {
+			spellings = append(spellings, clean)
+		}
+	}
+	matches, err := products.MatchSKUs(ctx, spellings)
+	found := make([]*catalog.Listing, len(skus))
+	for i, sku := range skus {
+		match := matches[sku] // a stored SKU may itself begin with an apostrophe
+		if len(match) == 0 {
+			match = matches[CleanSKU(sku)]
+		}
+		if len(match) == 1 {
+			found[i] = &match[0]
+		}
+	}
+	return found, err
 }
 
 // VisibleSKU removes only the characters that cannot be seen.

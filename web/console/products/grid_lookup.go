@@ -3,7 +3,6 @@ package products
 import (
 	"encoding/json"
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -20,13 +19,7 @@ func (p Pages) lookUpSKUs(c echo.Context) error {
 	if err := json.Unmarshal([]byte(c.FormValue("skus")), &skus); err != nil || len(skus) > view.MaxPastedLines {
 		return problem.Malformed("form_unreadable", "The form could not be read. Nothing was changed.")
 	}
-	spellings := slices.Clone(skus)
-	for _, sku := range skus {
-		if clean := sheet.CleanSKU(sku); clean != sku {
-			spellings = append(spellings, clean)
-		}
-	}
-	matches, err := p.Products.MatchSKUs(c.Request().Context(), spellings)
+	found, err := sheet.FindPasted(c.Request().Context(), p.Products, skus)
 	if err != nil {
 		return err
 	}
@@ -35,13 +28,9 @@ func (p Pages) lookUpSKUs(c echo.Context) error {
 		return err
 	}
 	products := make([]*change.Shown, len(skus))
-	for i, sku := range skus {
-		found, asWritten := matches[sku] // a stored SKU may itself begin with an apostrophe
-		if !asWritten {
-			found = matches[sheet.CleanSKU(sku)]
-		}
-		if len(found) == 1 { // the preview explains an ambiguous SKU
-			products[i] = new(change.ShownOf(found[0].Product, catalog.FieldsWith(catalog.ForGrid), change.Typed).With(declared, found[0].Values))
+	for i, match := range found {
+		if match != nil { // the preview explains an ambiguous SKU
+			products[i] = new(change.ShownOf(match.Product, catalog.FieldsWith(catalog.ForGrid), change.Typed).With(declared, match.Values))
 		}
 	}
 	return c.JSON(http.StatusOK, products)
