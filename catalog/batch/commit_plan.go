@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/shelflife/shelflife/internal/audit"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
 )
 
@@ -61,7 +62,7 @@ func (c commit) markEditedPlans() error {
 
 // recountPlan locks before it counts, so that two batches of one plan count in turn.
 func (c commit) recountPlan(id int64) (plan Plan, err error) {
-	if err := c.tx.Clauses(forUpdate).Take(&plan, id).Error; err != nil {
+	if err := database.ForUpdate(c.tx).Take(&plan, id).Error; err != nil {
 		return plan, err
 	}
 	if plan.StoredBy != 0 {

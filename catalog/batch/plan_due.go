@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/loop"
 )
 
@@ -19,9 +19,6 @@ const (
 	plansEvery   = 250 * time.Millisecond
 	plansTimeout = 5 * time.Minute // for the largest batch
 )
-
-// forUpdate is left out for SQLite, whose one writer holds every lock.
-var forUpdate = clause.Locking{Strength: clause.LockingStrengthUpdate}
 
 // RunPlans stores the planned changes whose time has come, until ctx ends.
 // Customers and checkout do not wait for it; filters, the change log and undo do.
@@ -101,7 +98,7 @@ func (s *Store) lockPlan(tx *gorm.DB, id int64) error {
 			return err
 		}
 	}
-	if err := tx.Clauses(forUpdate).Take(&Plan{}, id).Error; err != nil {
+	if err := database.ForUpdate(tx).Take(&Plan{}, id).Error; err != nil {
 		return err
 	}
 	first, err := s.firstDue(tx)

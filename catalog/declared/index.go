@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/internal/database"
 )
 
 // chunk is how many products one transaction indexes.
@@ -29,7 +29,7 @@ type index struct {
 func (s *Store) locked(ctx context.Context, work func(*index) error) error {
 	return s.db.Write(ctx, func(tx *gorm.DB) (err error) {
 		ix := &index{tx: tx}
-		if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(&ix.cursor, 1).Error; err != nil {
+		if err := database.ForUpdate(tx).Take(&ix.cursor, 1).Error; err != nil {
 			return err
 		}
 		if ix.fields, err = catalog.ReadDeclaredFields(tx); err != nil {

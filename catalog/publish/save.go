@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/shelflife/shelflife/catalog/batch"
+	"github.com/shelflife/shelflife/internal/database"
 )
 
 var errConflict = errors.New("the promise has a later revision")
@@ -63,7 +64,7 @@ func (p *Publisher) save(ctx context.Context, g group, rows []promiseRow) error 
 // that are still as they were read. They are copies, since tx may yet fail.
 func lockUnchanged(tx *gorm.DB, g group) (group, error) {
 	var stored []promise
-	err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Select("batch_id", "revision").
+	err := database.ForUpdate(tx).Select("batch_id", "revision").
 		Where("batch_id IN ?", g.ids()).Order("batch_id").Find(&stored).Error
 	var unchanged group
 	byID := g.byID()

@@ -8,6 +8,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 )
@@ -50,7 +51,7 @@ func (s *Store) SignOn(ctx context.Context, who Identity) (secret string, err er
 
 func (s *Store) signOn(tx *gorm.DB, who Identity, secret string) (err error) {
 	var known identity
-	if err := forUpdate(tx).Find(&known, "digest = ?", who.digest()).Error; err != nil {
+	if err := database.ForUpdate(tx).Find(&known, "digest = ?", who.digest()).Error; err != nil {
 		return err
 	}
 	name, now := known.Name, s.db.Now()
@@ -81,7 +82,7 @@ func (s *Store) signOn(tx *gorm.DB, who Identity, secret string) (err error) {
 
 // takeRole adds, changes or removes the user, so that they have the provider's role.
 func takeRole(tx *gorm.DB, name string, role Role) (user User, err error) {
-	if err := forUpdate(tx).Find(&user, "name = ?", name).Error; err != nil || user.Role == role {
+	if err := database.ForUpdate(tx).Find(&user, "name = ?", name).Error; err != nil || user.Role == role {
 		return user, err
 	}
 	var what i18n.Phrase

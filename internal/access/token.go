@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/shelflife/shelflife/internal/audit"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 )
@@ -102,7 +103,7 @@ func (s *Store) TokensMadeBy(ctx context.Context, name string) ([]Token, error) 
 func (s *Store) RevokeToken(ctx context.Context, actor string, id int64) error {
 	return s.db.Write(ctx, func(tx *gorm.DB) error {
 		var token Token
-		err := forUpdate(tx).Take(&token, id).Error
+		err := database.ForUpdate(tx).Take(&token, id).Error
 		if errors.Is(err, gorm.ErrRecordNotFound) {
 			return problem.NotFound("token_unknown", "That token has already been revoked.")
 		}

@@ -5,6 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/problem"
 )
 
@@ -28,7 +29,7 @@ func (s *Store) tieToMaker(tx *gorm.DB, token *Token, secret string) error {
 		return nil
 	}
 	var maker User
-	if err := forUpdate(tx).Find(&maker, "name = ?", token.CreatedBy).Error; err != nil {
+	if err := database.ForUpdate(tx).Find(&maker, "name = ?", token.CreatedBy).Error; err != nil {
 		return err
 	}
 	if maker.SignedOnAt == nil {

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/shelflife/shelflife/internal/audit"
+	"github.com/shelflife/shelflife/internal/database"
 	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/problem"
 )
@@ -119,7 +119,7 @@ func (s *Store) RemoveUser(ctx context.Context, actor, name string) error {
 func (s *Store) changeUser(ctx context.Context, name string, change func(tx *gorm.DB, user User) error) error {
 	return s.db.Write(ctx, func(tx *gorm.DB) error {
 		var user User
-		err := forUpdate(tx).Take(&user, "name = ?", userName(name)).Error
+		err := database.ForUpdate(tx).Take(&user, "name = ?", userName(name)).Error
 		if errors.Is(err, gorm.ErrRecordNotFound) {
 			return problem.NotFound("user_unknown", "There is no user named %s.", name)
 		}
@@ -134,7 +134,7 @@ func (s *Store) changeUser(ctx context.Context, name string, change func(tx *gor
 // other away. The lock stops two admins from removing each other at once.
 func keepAnAdmin(tx *gorm.DB, leaving User) error {
 	var admins []string
-	if err := forUpdate(tx).Model(&User{}).Where("role = ?", Admin).Pluck("name", &admins).Error; err != nil {
+	if err := database.ForUpdate(tx).Model(&User{}).Where("role = ?", Admin).Pluck("name", &admins).Error; err != nil {
 		return err
 	}
 	switch local := slices.DeleteFunc(slices.Clone(admins), IsCompanyName); {
@@ -144,10 +144,6 @@ func keepAnAdmin(tx *gorm.DB, leaving User) error {
 		return problem.Conflict("last_local_admin", "%s is the only admin with a password, and the way back in if company sign-on fails.", leaving.Name)
 	}
 	return problem.Conflict("last_admin", "%s is the only admin. Make someone else an admin first.", leaving.Name)
-}
-
-func forUpdate(tx *gorm.DB) *gorm.DB {
-	return tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate})
 }
 
 func recordUser(tx *gorm.DB, actor, name string, what i18n.Phrase) error {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 )
 
 const deadlockAttempts = 4
@@ -59,4 +60,10 @@ func within(ctx context.Context, end func() *gorm.DB) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// ForUpdate makes a query lock its rows until tx ends. It adds nothing on
+// SQLite, whose one writer holds every lock.
+func ForUpdate(tx *gorm.DB) *gorm.DB {
+	return tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate})
 }
