@@ -6,20 +6,19 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 TESTFLAGS ?=
 GO_TEST := go test -p 3 -parallel 6 -timeout 12m $(TESTFLAGS)
 
-# RACE=-race checks the packages whose goroutines share memory, the soak, and the
-# whole-program tests of that kind. The rest would only take five times as long.
+# RACE=-race checks the packages whose goroutines share memory, and the tests that
+# keep a whole publisher or program busy. The rest would only take five times as long.
 RACE ?=
 CONCURRENT := ./cachesvc ./catalog/changelog ./monitor/incident ./monitor/watch ./monitor/outage ./monitor/samples \
 	./internal/embedredis ./internal/joblease ./internal/loop ./internal/redisconn ./internal/settings
-# Each of these can fill two cores, so they take turns.
-HEAVY := ./catalog/publish ./cmd/internal/soak
 E2E := ./cmd/internal/e2e
-OTHERS = $(filter-out $(shell go list $(CONCURRENT) $(HEAVY) $(E2E)),$(shell go list ./...))
-TESTS_IN = $(shell cd $(E2E) && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/^\1$$/p' $(1:=_test.go) | paste -sd'|' -)
-CONCURRENT_E2E = $(call TESTS_IN,read_* changes once watcher*)
-WALKS = $(call TESTS_IN,*_walk)
+SYSTEM := $(E2E) ./cmd/internal/soak ./catalog/publish
+OTHERS = $(filter-out $(shell go list $(CONCURRENT) $(SYSTEM)),$(shell go list ./...))
+TESTS_IN = $(shell sed -n 's/^func \(Test[A-Za-z0-9]*\).*/^\1$$/p' $(1:=_test.go) | paste -sd'|' -)
+BUSY = $(call TESTS_IN,$(addprefix $(E2E)/,read_* changes once watcher*) cmd/internal/soak/soak catalog/publish/history)
+WALKS = $(call TESTS_IN,$(E2E)/*_walk)
 # Two parts run at a time, so that one computes while the other waits.
-TEST_PARTS := test-walks test-concurrent test-others test-lab
+TEST_PARTS := test-walks test-concurrent test-system test-others test-lab
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-X main.release=$(VERSION) $(1)"
@@ -38,15 +37,17 @@ test:
 	@$(MAKE) --no-print-directory --keep-going -j2 $(TEST_PARTS)
 
 test-concurrent:
-	@$(GO_TEST) $(RACE) -p 1 $(HEAVY)
 	@$(GO_TEST) $(RACE) $(CONCURRENT)
-	@$(GO_TEST) $(RACE) -run '$(CONCURRENT_E2E)' $(E2E)
+	@$(GO_TEST) $(RACE) -p 2 -run '$(BUSY)' $(SYSTEM)
 
 test-walks:
 	@$(GO_TEST) -parallel 2 -run '$(WALKS)' $(E2E)
 
+test-system:
+	@$(GO_TEST) -p 2 -skip '$(BUSY)|$(WALKS)' $(SYSTEM)
+
 test-others:
-	@$(GO_TEST) -skip '$(CONCURRENT_E2E)|$(WALKS)' $(E2E) $(OTHERS)
+	@$(GO_TEST) $(OTHERS)
 
 test-lab:
 	@cd cmd/lab && $(GO_TEST) ./...
