@@ -2,6 +2,7 @@ package apptest
 
 import (
 	"context"
+	"net/url"
 	"sync"
 	"testing"
 
@@ -30,23 +31,25 @@ type Browser struct {
 	base string
 }
 
-// Browse opens a window in the given language, and signs in as the user named
+// Browse opens a blank window in the given language, signed in as the user named
 // after role.
 func (i *Instance) Browse(role access.Role, lang i18n.Lang) *Browser {
 	i.t.Helper()
-	i.addUser(role)
 	b := OpenBrowser(i.t, i.ConsoleListenerURL(), lang)
-	b.Visit("/sign-in?next=/account")
-	b.Type("[name=name]", string(role))
-	b.Type("[name=password]", Password)
-	b.Follow("button.primary")
+	console, err := url.Parse(b.base)
+	testserver.Must(i.t, err)
+	for _, cookie := range i.Staff(role).http.Jar.Cookies(console) {
+		call(b, network.SetCookie, network.SetCookieParams{URL: b.base, Name: cookie.Name, Value: cookie.Value})
+	}
 	return b
 }
+
+var loadTranslations = sync.OnceValues(func() (*i18n.Catalog, error) { return i18n.Load(locales.Files) })
 
 // OpenBrowser opens a window, with cookies of its own, for the console at baseURL.
 func OpenBrowser(t testing.TB, baseURL string, lang i18n.Lang) *Browser {
 	t.Helper()
-	translations, err := i18n.Load(locales.Files)
+	translations, err := loadTranslations()
 	testserver.Must(t, err)
 	root := &Browser{Printer: translations.Printer(lang), Tab: sharedChromium(t), t: t, base: baseURL}
 	return root.newTab(chromedp.WithNewBrowserContext())

@@ -51,7 +51,7 @@ func Embedded(t testing.TB) *Site {
 // accounts that `shelflife acl` prints, and any refusal fails the test.
 func Production(t testing.TB) *Site {
 	t.Helper()
-	return ProductionOn(t, testserver.MariaDBURL(t))
+	return ProductionOn(t, testserver.MigratedMariaDBURL(t))
 }
 
 // ProductionOn is Production with a database of the test's choosing.

@@ -26,7 +26,7 @@ func TestARollingUpgradeKeepsThePromise(t *testing.T) {
 	if program == "" {
 		t.Skip(releasedBinary + " is not set: see docs/development.md")
 	}
-	site := apptest.Production(t)
+	site := apptest.ProductionOn(t, testserver.MariaDBURL(t))
 	s := startReleased(t, site, program)
 	first, second := s.victim, s.survivor
 	workers := newWorkers(t.Context())

@@ -58,7 +58,7 @@ func sqliteTemplate(t testing.TB) []byte {
 // MariaDB returns a new, migrated database on the package's shared server.
 func MariaDB(t testing.TB) *database.DB {
 	t.Helper()
-	return OpenDatabase(t, database.Config{URL: MariaDBURL(t)})
+	return OpenDatabase(t, database.Config{URL: MigratedMariaDBURL(t)})
 }
 
 // LockProduct holds a product's row on MySQL until release is called or the test

@@ -94,13 +94,13 @@ func (s *MySQLServer) NewDatabase(t testing.TB) string {
 	return "mysql://root@" + s.Addr + "/" + name
 }
 
-func (s *MySQLServer) exec(statement string) error {
-	pool, err := sql.Open("mysql", "root@tcp("+s.Addr+")/")
+func (s *MySQLServer) exec(statements string) error {
+	pool, err := sql.Open("mysql", "root@tcp("+s.Addr+")/?multiStatements=true")
 	if err != nil {
 		return err
 	}
 	defer pool.Close()
-	_, err = pool.Exec(statement)
+	_, err = pool.Exec(statements)
 	return err
 }
 
