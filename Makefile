@@ -4,7 +4,7 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 
 # Most tests wait on servers, so more of them run at once than there are cores.
 TESTFLAGS ?=
-GO_TEST := go test -p 3 -parallel 6 -timeout 12m $(TESTFLAGS)
+GO_TEST := go test -p 2 -parallel 4 -timeout 12m $(TESTFLAGS)
 
 # RACE=-race checks the packages whose goroutines share memory, and the tests that
 # keep a whole publisher or program busy. The rest would only take five times as long.
@@ -38,13 +38,13 @@ test:
 
 test-concurrent:
 	@$(GO_TEST) $(RACE) $(CONCURRENT)
-	@$(GO_TEST) $(RACE) -p 2 -run '$(BUSY)' $(SYSTEM)
+	@$(GO_TEST) $(RACE) -run '$(BUSY)' $(SYSTEM)
 
 test-walks:
 	@$(GO_TEST) -parallel 2 -run '$(WALKS)' $(E2E)
 
 test-system:
-	@$(GO_TEST) -p 2 -skip '$(BUSY)|$(WALKS)' $(SYSTEM)
+	@$(GO_TEST) -skip '$(BUSY)|$(WALKS)' $(SYSTEM)
 
 test-others:
 	@$(GO_TEST) $(OTHERS)

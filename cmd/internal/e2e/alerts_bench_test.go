@@ -17,6 +17,7 @@ import (
 func BenchmarkDeleteToBanner(b *testing.B) {
 	site := apptest.Production(b)
 	page := startWatched(b, site).Browse(access.Viewer, i18n.English)
+	page.Visit("/account")
 	apptest.Eval[bool](page, `window.changes = [];
 		new MutationObserver(() => changes.push({at: Date.now(), text: alerts.innerText})).observe(alerts, {childList: true});
 		true`)

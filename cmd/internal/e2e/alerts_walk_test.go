@@ -19,6 +19,7 @@ func TestADeleteAlertsOpenPagesOfEveryInstance(t *testing.T) {
 	site := apptest.Production(t).Seed(3)
 	first, second := startWatched(t, site), startWatched(t, site)
 	a := first.Browse(access.Admin, i18n.English)
+	a.Visit("/account")
 	b := a.NewTab()
 	b.Do(navigateTo(second, "/incidents"))
 	b.See(".empty", "No incidents")

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -63,9 +62,6 @@ func TestAnEditAfterARestoreIsServed(t *testing.T) {
 	cacheProducts(t, before, 1)
 	before.Stop()
 
-	db := testserver.OpenDatabase(t, site.Database)
-	testserver.Must(t, db.Exec("DROP DATABASE "+path.Base(site.Database.URL)).Error)
-	testserver.Must(t, db.Exec("CREATE DATABASE "+path.Base(site.Database.URL)).Error)
 	loadDump(t, site.Database, backup)
 	after := startPatient(site, flags...)
 	publishAndConfirm(t, after, submitPrice(t, after, batch.Spec{}, "8", 1))

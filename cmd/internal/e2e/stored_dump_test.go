@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -88,7 +89,7 @@ func dumpOf(t *testing.T, db *database.DB) (dump string, empty []string) {
 	return sql.String(), empty
 }
 
-// loadDump fills an empty database from a file, and does not migrate it.
+// loadDump replaces a database with what a file holds, and does not migrate it.
 func loadDump(t *testing.T, config database.Config, file string) *database.DB {
 	dump, err := os.ReadFile(file)
 	testserver.Must(t, err)
@@ -97,8 +98,9 @@ func loadDump(t *testing.T, config database.Config, file string) *database.DB {
 		testserver.Must(t, err)
 		address.RawQuery = "multiStatements=true"
 		config.URL = address.String()
+		dump = append(fmt.Appendf(nil, "DROP DATABASE %[1]s; CREATE DATABASE %[1]s; USE %[1]s;\n", path.Base(address.Path)), dump...)
 	} else {
-		testserver.Must(t, os.RemoveAll(filepath.Join(config.DataDir, database.SQLiteFile))) // a new site's is migrated
+		testserver.Must(t, os.RemoveAll(filepath.Join(config.DataDir, database.SQLiteFile)))
 	}
 	db, err := database.Open(t.Context(), config)
 	testserver.Must(t, err)

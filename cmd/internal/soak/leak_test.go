@@ -10,7 +10,7 @@ var gauges = []struct {
 	metric string
 	slack  float64
 }{
-	{"go_goroutines", 20},
+	{"go_goroutines", 50}, // an instance has about 25 more while it holds the background jobs
 	{"process_open_fds", 20},
 	{"go_memstats_next_gc_bytes", 8 << 20}, // about twice the live heap, and free of garbage
 }
