@@ -18,7 +18,7 @@ TESTS_IN = $(shell sed -n 's/^func \(Test[A-Za-z0-9]*\).*/^\1$$/p' $(1:=_test.go
 BUSY = $(call TESTS_IN,$(addprefix $(E2E)/,read_* changes once watcher*) cmd/internal/soak/soak catalog/publish/history)
 WALKS = $(call TESTS_IN,$(E2E)/*_walk)
 # Two parts run at a time, so that one computes while the other waits.
-TEST_PARTS := test-walks test-concurrent test-system test-others test-lab
+TEST_PARTS := test-walks test-concurrent test-system test-lab test-others
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-X main.release=$(VERSION) $(1)"

@@ -5,6 +5,7 @@ package app
 import (
 	"context"
 	"log/slog"
+	"sync"
 
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/internal/access"
@@ -43,6 +44,8 @@ type App struct {
 	colleaguePassword string
 }
 
+var loadTranslations = sync.OnceValues(func() (*i18n.Catalog, error) { return i18n.Load(locales.Files) })
+
 // Start returns once the instance is serving. ctx bounds only the start. Parts
 // stop in the reverse of the order in which they are built here.
 func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err error) {
@@ -53,7 +56,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (_ *App, err er
 		}
 	}()
 
-	translations, err := i18n.Load(locales.Files)
+	translations, err := loadTranslations()
 	if err != nil {
 		return nil, err
 	}

@@ -15,12 +15,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/redisconn"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/metrics"
 	"github.com/shelflife/shelflife/monitor/watch"
-	"github.com/shelflife/shelflife/views/locales"
 	"github.com/shelflife/shelflife/web"
 )
 
@@ -126,7 +124,7 @@ func (c WatchAloneConfig) newDesk(prefixes []string, registry *prometheus.Regist
 		}
 		channels = append(channels, channel)
 	}
-	translations, err := i18n.Load(locales.Files)
+	translations, err := loadTranslations()
 	if err != nil {
 		return nil, err
 	}
