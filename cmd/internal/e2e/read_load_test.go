@@ -53,8 +53,8 @@ func crowdClient(t *testing.T) *http.Client {
 	return client
 }
 
+// It runs alone, since its goroutines would keep other tests' queries waiting for seconds.
 func TestAThousandReadersOfAColdKeyCauseOneQuery(t *testing.T) {
-	t.Parallel()
 	site := apptest.Production(t).Seed(1)
 	instances := []*apptest.Instance{startPatient(site), startPatient(site), startPatient(site)}
 	client := crowdClient(t)
