@@ -78,7 +78,7 @@ func TestStatementsThatHaveWorkedDoNotStopAStart(t *testing.T) {
 	s := goodsShop(t, 1).link(readGoods)
 	s.exec("DROP TABLE goods")
 	testserver.Must(t, s.open(readGoods).Vet(t.Context(), s.Store, testserver.Logger(t)))
-	testserver.Must(t, s.run.pollRound(t.Context()))
+	s.want("the round fails", s.run.pollRound(t.Context()) != nil, true)
 	s.want("the failure names the table", strings.Contains(s.status().Failure, "goods"), true)
 	s.wantWithdrawn("")
 }

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -166,24 +167,22 @@ func (r *run) writeRound(ctx context.Context) error {
 	return nil
 }
 
-// report stores a round's failure in the shop's database, or that there was none,
-// for every instance to show. Such a failure is not the job's: it keeps its lease.
+// report records that the shop's database failed in this round, or did not, for
+// every instance to show. No other instance would do better, so the job keeps its lease.
 func (r *run) report(ctx context.Context, column, stored string, err error) error {
 	const longest = 1000
 	var text string
 	if failure, ok := errors.AsType[sourceError](err); ok && ctx.Err() == nil {
 		text = failure.Error()
 		text = strings.ToValidUTF8(text[:min(len(text), longest)], "")
+		err = loop.External(err)
 	} else if err != nil {
 		return err
 	}
 	if text == stored {
-		return nil
+		return err
 	}
-	if stored == "" {
-		r.log.Warn("the link cannot use the shop's database", "error", text)
-	}
-	return r.setState(ctx, map[string]any{column: text})
+	return cmp.Or(r.setState(ctx, map[string]any{column: text}), err)
 }
 
 func (r *run) exclusively(ctx context.Context, work func() error) error {

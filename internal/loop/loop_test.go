@@ -99,3 +99,20 @@ func TestProgressCountsFromTheFirstRoundThatDidNotSucceed(t *testing.T) {
 		}
 	})
 }
+
+func TestAnExternalFailureIsProgressButNoSuccess(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var seen events
+		ctx, progress := loop.WithProgress(loop.WithObserver(t.Context(), &seen))
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		work := loop.Loop{Name: "work", Every: time.Minute, Timeout: time.Second, Log: slog.New(slog.DiscardHandler)}
+		go work.Run(ctx, func(ctx context.Context) error { return loop.External(fail(ctx)) })
+
+		time.Sleep(90 * time.Second)
+		synctest.Wait()
+		if overdue, _ := progress.Check(); overdue != 0 || slices.Contains(seen, "succeeded work") {
+			t.Errorf("overdue by %v, and observed %q", overdue, seen)
+		}
+	})
+}

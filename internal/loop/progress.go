@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 )
@@ -42,6 +43,14 @@ func (p *Progress) Check() (overdue time.Duration, allSucceeded bool) {
 	return overdue, allSucceeded
 }
 
+// External marks a round's failure as one that any other instance would meet too.
+// It is logged and observed like any failure, but Progress counts the round as done.
+func External(err error) error { return externalError{err} }
+
+type externalError struct{ error }
+
+func (e externalError) Unwrap() error { return e.error }
+
 // track runs one round, and records it in ctx's Progress if there is one.
 func (l Loop) track(ctx context.Context, round func(ctx context.Context) error) error {
 	p, tracked := ctx.Value(progressKey{}).(*Progress)
@@ -54,7 +63,7 @@ func (l Loop) track(ctx context.Context, round func(ctx context.Context) error) 
 		}
 	})
 	err := round(ctx)
-	if err == nil {
+	if err == nil || errors.As(err, new(externalError)) {
 		p.update(l.Name, func(state *loopState) { *state = loopState{hasSucceeded: true} })
 	}
 	return err
