@@ -28,11 +28,11 @@ const (
 	FieldCost
 
 	// AllFields is the first eleven fields, which a stored digest covers. It
-	// never grows: EveryField does.
+	// never grows: EveryField and FieldsWith do.
 	AllFields Fields = 1<<11 - 1
-	// RequiredFields are those that a new product must be given.
+	// RequiredFields are those of AllFields that a new product must be given.
 	RequiredFields = FieldSKU | FieldName | FieldPrice | FieldCurrency
-	// SaleFields are those that a timed sale may set.
+	// SaleFields are those of AllFields that a timed sale may set.
 	SaleFields = FieldPrice | FieldCampaignTag | FieldWeight | FieldFlashSale
 )
 

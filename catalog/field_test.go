@@ -32,7 +32,8 @@ func TestEachFieldReadsAndWritesItsOwnMember(t *testing.T) {
 }
 
 func TestTheConstantSetsAgreeWithTheTable(t *testing.T) {
-	if required, sales := catalog.FieldsWith(catalog.Required), catalog.FieldsWith(catalog.ForSales); required != catalog.RequiredFields || sales != catalog.SaleFields {
+	required, sales := catalog.FieldsWith(catalog.Required)&catalog.AllFields, catalog.FieldsWith(catalog.ForSales)&catalog.AllFields
+	if required != catalog.RequiredFields || sales != catalog.SaleFields {
 		t.Errorf("required: %s; for sales: %s", required, sales)
 	}
 }

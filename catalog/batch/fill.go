@@ -49,7 +49,7 @@ func (st *stager) fill(row *Row, item Item) error {
 	}
 	st.noteFollower(row, product)
 	st.notePrior(row)
-	row.Stated = item.stated() & catalog.SaleFields
+	row.Stated = item.stated() & catalog.FieldsWith(catalog.ForSales)
 	if row.Guards = st.guardsFor(row, item, product); again {
 		row.Guards &^= LargeChange | OtherProduct // the old values are those that were taken back
 	}

@@ -62,7 +62,7 @@ func (st *stager) requestedEdit(item Item, product catalog.Listing) (e edit, err
 	case st.batch.Kind.OfPlan():
 		// Today's value is a change too, if an earlier plan will have replaced it.
 		to.Values, err = item.applyTo(from.Values)
-		to.offer = (from.Diff(to.Values) | item.stated()&product.RegularAt(*st.batch.EffectiveAt).Diff(to.Values)) & catalog.SaleFields
+		to.offer = (from.Diff(to.Values) | item.stated()&product.RegularAt(*st.batch.EffectiveAt).Diff(to.Values)) & catalog.FieldsWith(catalog.ForSales)
 	default:
 		to.Values, err = item.applyTo(from.Values)
 		to.offer |= (from.Diff(to.Values) | item.stated()) & catalog.FieldsWith(catalog.ForSales)

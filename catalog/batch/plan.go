@@ -138,7 +138,7 @@ func (s *Store) undoTarget(ctx context.Context, done Batch) (Batch, error) {
 // CanReschedule reports whether Reschedule takes the batch.
 func (b Batch) CanReschedule() bool {
 	return b.State.Pending() && (b.Kind == Edit || b.Kind == PlannedEdit) && b.UndoOf == 0 && b.Source != FromLink &&
-		b.Fields&^catalog.SaleFields == 0
+		b.Fields&^catalog.FieldsWith(catalog.ForSales) == 0
 }
 
 // Reschedule replaces a draft with one that gives the same values at another

@@ -214,7 +214,7 @@ func rows(page Page) templ.Component {
 // otherFields are what a row changes besides the price.
 func otherFields(row batch.Row) catalog.Fields {
 	if row.Outcome == batch.Created {
-		return row.New.Diff(catalog.Blank()) &^ catalog.RequiredFields
+		return row.New.Diff(catalog.Blank()) &^ catalog.FieldsWith(catalog.Required)
 	}
 	return row.Fields &^ catalog.FieldPrice
 }
