@@ -89,11 +89,11 @@ func TestFirstReaderHangingUpFailsNoOther(t *testing.T) {
 
 func TestAMissJustBeforeAFillEndsCausesNoSecondQuery(t *testing.T) {
 	s := newShop(t, 1)
-	claim := newGate(t)
-	late := s.start(claim.before(cachetest.Acquire)).getLater(t.Context(), 1)
-	<-claim.reached
+	acquire := newGate(t)
+	late := s.start(acquire.before(cachetest.Acquire)).getLater(t.Context(), 1)
+	<-acquire.reached
 	s.start().want(1, "old", cachesvc.TierDatabase)
-	claim.open()
+	acquire.open()
 
 	if got := late(); got.Value != "old" || got.Tier != cachesvc.TierRedis {
 		t.Fatalf("got %+v", got)

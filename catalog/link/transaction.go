@@ -17,11 +17,11 @@ type transaction struct {
 	tx        *sql.Tx
 	statement *sql.Stmt
 	writes    []*write
-	// refused says that a write has its refusal, and harmful that the statement changed the wrong thing.
+	// refused says that a write was refused, and harmful that the statement changed the wrong thing.
 	refused, harmful bool
 }
 
-// attempt writes all the rows, or else none, and gives at least one its refusal.
+// attempt writes all the rows, or else none, and then records why at least one was refused.
 // damaged says that a harmful change could not be rolled back.
 func (r *run) attempt(ctx context.Context, writes []*write) (committed, damaged bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)

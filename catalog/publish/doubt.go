@@ -11,8 +11,8 @@ import (
 	"github.com/shelflife/shelflife/internal/loop"
 )
 
-// Doubt is a reason why a look at Redis proves nothing, so that only the
-// ceiling holds. The empty Doubt is none.
+// Doubt is a reason why a look at Redis proves nothing, so visible_by falls
+// back to the ceiling. The empty Doubt is none.
 type Doubt string
 
 // The doubts.

@@ -64,7 +64,7 @@ func (p *Publisher) lookAtUnlooked(ctx context.Context, g group) (more bool, err
 }
 
 func (p *Publisher) prepareFirstLook(ctx context.Context, g group, rows []promiseRow) error {
-	// A doubt that arose while a promise was being made has passed it by.
+	// Distrust misses a promise that was being created while it ran.
 	if fresh := g.where(func(pr *promise) bool { return pr.Counts.Looked == 0 && pr.Doubt == "" }); len(fresh) > 0 {
 		doubt, err := p.activeDoubt(ctx)
 		if err != nil {

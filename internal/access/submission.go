@@ -36,49 +36,49 @@ type Submission struct {
 	key *seal.Key
 }
 
-// Submit claims the submission that secret identifies. Its first caller handles
+// Submit records the submission that secret identifies. Its first caller handles
 // the form, and then calls Finish or Release. A later one waits for the first
 // one's answer, and gets that as replay.
 //
 // The answer is encrypted with secret, and only secret's hash is stored.
-func (s *Store) Submit(ctx context.Context, secret string) (claimed Submission, replay string, err error) {
+func (s *Store) Submit(ctx context.Context, secret string) (submission Submission, replay string, err error) {
 	db := s.db.WithContext(ctx)
 	for {
 		now := s.db.Now()
 		var first Submission
 		if err := db.Find(&first, "secret_hash = ?", hashSecret(secret)).Error; err != nil {
-			return claimed, "", err
+			return submission, "", err
 		}
 		switch age := now.Sub(first.At); {
 		case first.SecretHash == "":
-			claimed = Submission{SecretHash: hashSecret(secret), At: now, key: seal.NewKey(secret)}
-			err := db.Create(&claimed).Error
+			submission = Submission{SecretHash: hashSecret(secret), At: now, key: seal.NewKey(secret)}
+			err := db.Create(&submission).Error
 			if err == nil {
-				return claimed, "", nil
+				return submission, "", nil
 			}
 			if !errors.Is(err, gorm.ErrDuplicatedKey) {
-				return claimed, "", errors.Join(ErrNotRecorded, err)
+				return submission, "", errors.Join(ErrNotRecorded, err)
 			}
 		case first.Answer != "" && age < replayFor:
 			replay, err = seal.NewKey(secret).Open(first.Answer)
-			return claimed, replay, err
+			return submission, replay, err
 		case age > repeatWait: // too late, or the first is slow or its instance died
-			return claimed, "", ErrAlreadySubmitted
+			return submission, "", ErrAlreadySubmitted
 		}
 		if err := loop.Sleep(ctx, replayEvery); err != nil {
-			return claimed, "", err
+			return submission, "", err
 		}
 	}
 }
 
 // Finish stores the answer, which must not be empty, for repeats.
-func (s *Store) Finish(ctx context.Context, claimed Submission, answer string) error {
-	return s.db.WithContext(ctx).Model(&claimed).Update("answer", claimed.key.Seal(answer)).Error
+func (s *Store) Finish(ctx context.Context, submission Submission, answer string) error {
+	return s.db.WithContext(ctx).Model(&submission).Update("answer", submission.key.Seal(answer)).Error
 }
 
 // Release lets a submission that changed nothing be tried again.
-func (s *Store) Release(ctx context.Context, claimed Submission) error {
-	return s.db.WithContext(ctx).Delete(&claimed).Error
+func (s *Store) Release(ctx context.Context, submission Submission) error {
+	return s.db.WithContext(ctx).Delete(&submission).Error
 }
 
 // PruneSubmissions forgets the submissions from before a time. After

@@ -80,7 +80,7 @@ func (s *eventSender) start(ctx context.Context, channel Channel) {
 // catchUp goes on until the channel has every event, or something fails.
 func (s *eventSender) catchUp(ctx context.Context, channelID int64) (progressed bool, err error) {
 	for {
-		channel, events, err := s.store.eventsOwed(ctx, channelID)
+		channel, events, err := s.store.pendingEvents(ctx, channelID)
 		if err != nil || len(events) == 0 {
 			return progressed, s.report(ctx, channelID, err)
 		}

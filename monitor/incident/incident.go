@@ -48,7 +48,7 @@ type Incident struct {
 	Witnesses map[string]tally `gorm:"serializer:json"`
 	// Told is the notification log: the last message that each channel accepted.
 	Told map[int64]notification `gorm:"serializer:json"`
-	// Closed is set once it is resolved and no channel is owed a message.
+	// Closed is set once it is resolved and no message about it is pending.
 	Closed bool
 }
 

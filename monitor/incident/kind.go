@@ -3,7 +3,7 @@
 //
 // Sources hand a [Report] to their instance's [Desk], which never blocks them.
 // The Desk commits reports to a [Store] that all instances share. Each incident
-// has a notification log, so the messages still owed follow from the incidents
+// has a notification log, so the pending messages follow from the incidents
 // themselves, and one instance, the leader, sends them. While the database is
 // down, a Desk works from its last snapshot.
 package incident

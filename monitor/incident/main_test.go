@@ -78,7 +78,7 @@ func awaitDeliveries(t *testing.T, store *incident.Store, count int) (log []inci
 	return log
 }
 
-// awaitClosed waits until no message is owed about any incident, so that what
+// awaitClosed waits until no message is pending about any incident, so that what
 // has been received by then is all there will be.
 func awaitClosed(t *testing.T, store *incident.Store) {
 	t.Helper()

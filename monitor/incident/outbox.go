@@ -38,13 +38,13 @@ type notification struct {
 	Seq int `json:"seq"`
 }
 
-// owed returns the message that a channel is to get next, or "" for none.
-func (b snapshot) owed(incident *Incident, channel Channel) News {
+// nextMessage returns the message that a channel is to get next, or "" for none.
+func (s snapshot) nextMessage(incident *Incident, channel Channel) News {
 	last, ended := incident.Told[channel.ID], incident.ResolvedAt != nil
 	switch {
 	case channel.Paused:
 	case last.News == "", last.News == Recovered && (!ended || incident.Count > last.Count):
-		if b.routes(incident, channel) {
+		if s.routes(incident, channel) {
 			return Opened
 		}
 	case last.News == Recovered:
@@ -59,10 +59,10 @@ func (b snapshot) owed(incident *Incident, channel Channel) News {
 }
 
 // routes reports whether a channel is to get an incident's first message.
-func (b snapshot) routes(incident *Incident, channel Channel) bool {
+func (s snapshot) routes(incident *Incident, channel Channel) bool {
 	ended := incident.ResolvedAt
-	missed := ended != nil && (ended.Before(channel.Since) || ended.Before(b.silencedUntil(incident.Kind)))
-	return !missed && !incident.InhibitedBy(b.incidents) &&
+	missed := ended != nil && (ended.Before(channel.Since) || ended.Before(s.silencedUntil(incident.Kind)))
+	return !missed && !incident.InhibitedBy(s.incidents) &&
 		incident.Severity().rank() >= channel.MinSeverity.rank() && channel.Prefixes.admit(incident.Prefix)
 }
 
@@ -74,8 +74,8 @@ func (i Incident) InhibitedBy(others []Incident) bool {
 	})
 }
 
-// dueAt returns from when a message that is owed may be sent.
-func (b snapshot) dueAt(incident *Incident, channel Channel, news News, waits timing) time.Time {
+// dueAt returns from when a pending message may be sent.
+func (s snapshot) dueAt(incident *Incident, channel Channel, news News, waits timing) time.Time {
 	last := incident.Told[channel.ID]
 	switch {
 	case news == Recovered:
@@ -83,14 +83,14 @@ func (b snapshot) dueAt(incident *Incident, channel Channel, news News, waits ti
 	case news == Repeated:
 		return last.At.Add(notify.AlertmanagerRepeat)
 	case news == Opened && incident.Detail.Code() == "redis_connection_lost":
-		return b.afterSilence(incident.Kind, incident.FirstAt.Add(waits.inhibitWait))
+		return s.afterSilence(incident.Kind, incident.FirstAt.Add(waits.inhibitWait))
 	case news == Opened:
-		return b.afterSilence(incident.Kind, incident.FirstAt.Add(waits.groupWait))
+		return s.afterSilence(incident.Kind, incident.FirstAt.Add(waits.groupWait))
 	case incident.hasOutgrown(last):
 		burstOver := incident.LastAt.Add(waits.groupWait)
-		return b.afterSilence(incident.Kind, slices.MinFunc([]time.Time{burstOver, last.At.Add(escalateEvery)}, time.Time.Compare))
+		return s.afterSilence(incident.Kind, slices.MinFunc([]time.Time{burstOver, last.At.Add(escalateEvery)}, time.Time.Compare))
 	}
-	return b.afterSilence(incident.Kind, last.At.Add(UpdateEvery))
+	return s.afterSilence(incident.Kind, last.At.Add(UpdateEvery))
 }
 
 func (i *Incident) hasOutgrown(last notification) bool {
@@ -111,15 +111,15 @@ func recoveryDue(incident *Incident, channel Channel, waits timing) time.Time {
 	return ended
 }
 
-func (b snapshot) silencedUntil(kind Kind) time.Time {
-	if i := slices.IndexFunc(b.silences, func(s Silence) bool { return s.Kind == kind }); i >= 0 {
-		return b.silences[i].EndsAt
+func (s snapshot) silencedUntil(kind Kind) time.Time {
+	if i := slices.IndexFunc(s.silences, func(silence Silence) bool { return silence.Kind == kind }); i >= 0 {
+		return s.silences[i].EndsAt
 	}
 	return time.Time{}
 }
 
-func (b snapshot) afterSilence(kind Kind, due time.Time) time.Time {
-	if until := b.silencedUntil(kind); until.After(due) {
+func (s snapshot) afterSilence(kind Kind, due time.Time) time.Time {
+	if until := s.silencedUntil(kind); until.After(due) {
 		return until
 	}
 	return due
@@ -132,11 +132,11 @@ type dueMessage struct {
 }
 
 // due returns what a channel should get now: most severe first, then oldest.
-func (b snapshot) due(channel Channel, now time.Time, waits timing) []dueMessage {
+func (s snapshot) due(channel Channel, now time.Time, waits timing) []dueMessage {
 	var messages []dueMessage
-	for _, incident := range b.incidents {
-		news := b.owed(&incident, channel)
-		if news != "" && !incident.Closed && !b.dueAt(&incident, channel, news, waits).After(now) {
+	for _, incident := range s.incidents {
+		news := s.nextMessage(&incident, channel)
+		if news != "" && !incident.Closed && !s.dueAt(&incident, channel, news, waits).After(now) {
 			messages = append(messages, dueMessage{incident, news})
 		}
 	}

@@ -30,7 +30,7 @@ const (
 	shutdownGrace = 3 * time.Second
 )
 
-// Run stores what is reported and sends what is owed, until ctx ends. Stop the
+// Run stores what is reported and sends pending messages, until ctx ends. Stop the
 // sources first: Run then commits what is left.
 func (d *Desk) Run(ctx context.Context) {
 	// Commits, sending and leadership outlast ctx, so that the next leader finds

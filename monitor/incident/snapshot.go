@@ -15,31 +15,31 @@ type snapshot struct {
 }
 
 // with returns a copy of the snapshot with a backlog applied, as of now.
-func (b snapshot) with(pending backlog, from instance, now time.Time) snapshot {
-	b.incidents = slices.Clone(b.incidents)
-	for i, incident := range b.incidents {
-		b.incidents[i] = incident.clone()
+func (s snapshot) with(pending backlog, from instance, now time.Time) snapshot {
+	s.incidents = slices.Clone(s.incidents)
+	for i, incident := range s.incidents {
+		s.incidents[i] = incident.clone()
 	}
 	for _, o := range pending.observations {
-		b.record(o, from)
+		s.record(o, from)
 	}
 	for _, r := range pending.results {
-		incident := b.incidentOf(r)
+		incident := s.incidentOf(r)
 		if incident != nil && r.delivery.Error == "" && r.notification.At.After(incident.Told[r.delivery.ChannelID].At) {
 			incident.Told[r.delivery.ChannelID] = r.notification
 		}
 	}
-	for i := range b.incidents {
-		b.advance(&b.incidents[i], now)
+	for i := range s.incidents {
+		s.advance(&s.incidents[i], now)
 	}
-	return b
+	return s
 }
 
 // record adds an observation to its incident, which it opens if there is none.
-func (b *snapshot) record(o observation, from instance) {
-	for i := range slices.Backward(b.incidents) {
-		if b.incidents[i].covers(o) {
-			b.incidents[i].merge(o, from)
+func (s *snapshot) record(o observation, from instance) {
+	for i := range slices.Backward(s.incidents) {
+		if s.incidents[i].covers(o) {
+			s.incidents[i].merge(o, from)
 			return
 		}
 	}
@@ -49,22 +49,22 @@ func (b *snapshot) record(o observation, from instance) {
 			Witnesses: map[string]tally{}, Told: map[int64]notification{},
 		}
 		opened.merge(o, from)
-		b.incidents = append(b.incidents, opened)
+		s.incidents = append(s.incidents, opened)
 	}
 }
 
 // incidentOf returns the incident that a message was about, or nil.
-func (b snapshot) incidentOf(r sendResult) *Incident {
-	for i, incident := range slices.Backward(b.incidents) {
+func (s snapshot) incidentOf(r sendResult) *Incident {
+	for i, incident := range slices.Backward(s.incidents) {
 		if incident.group() == r.group && !incident.FirstAt.After(r.firstAt) {
-			return &b.incidents[i]
+			return &s.incidents[i]
 		}
 	}
 	return nil
 }
 
-// advance resolves an incident that is over, and closes it once no message is owed.
-func (b snapshot) advance(incident *Incident, now time.Time) {
+// advance resolves an incident that is over, and closes it once no message is pending.
+func (s snapshot) advance(incident *Incident, now time.Time) {
 	if end := incident.endsAt(); incident.ResolvedAt == nil && !end.After(now) {
 		incident.ResolvedAt = &end
 	}
@@ -72,12 +72,12 @@ func (b snapshot) advance(incident *Incident, now time.Time) {
 		return
 	}
 	incident.Closed = now.Sub(*incident.ResolvedAt) > GiveUpAfter ||
-		!slices.ContainsFunc(b.channels, func(channel Channel) bool { return b.owed(incident, channel) != "" })
+		!slices.ContainsFunc(s.channels, func(channel Channel) bool { return s.nextMessage(incident, channel) != "" })
 }
 
 // active returns the incidents that are not resolved: most severe first, then latest.
-func (b snapshot) active() []Incident {
-	active := slices.DeleteFunc(slices.Clone(b.incidents), func(i Incident) bool { return i.ResolvedAt != nil })
+func (s snapshot) active() []Incident {
+	active := slices.DeleteFunc(slices.Clone(s.incidents), func(i Incident) bool { return i.ResolvedAt != nil })
 	slices.Reverse(active)
 	slices.SortStableFunc(active, func(x, y Incident) int { return y.Severity().rank() - x.Severity().rank() })
 	return active

@@ -31,8 +31,8 @@ func (s *Store) channelsBehind(ctx context.Context) ([]Channel, error) {
 	return channels, err
 }
 
-// eventsOwed returns a channel as it is now, and the next events after its cursor.
-func (s *Store) eventsOwed(ctx context.Context, channelID int64) (Channel, []Event, error) {
+// pendingEvents returns a channel as it is now, and the next events after its cursor.
+func (s *Store) pendingEvents(ctx context.Context, channelID int64) (Channel, []Event, error) {
 	ctx, cancel := context.WithTimeout(ctx, eventQueryTimeout)
 	defer cancel()
 	var channel Channel

@@ -31,7 +31,7 @@ func (r *Router) once(handler echo.HandlerFunc) echo.HandlerFunc {
 		// A second click cancels the first request, which must still finish.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(request.Context()), onceTimeout)
 		defer cancel()
-		claimed, replay, err := store.Submit(ctx, strings.Join([]string{Session(c), request.URL.Path, request.Form.Encode()}, "\n"))
+		submission, replay, err := store.Submit(ctx, strings.Join([]string{Session(c), request.URL.Path, request.Form.Encode()}, "\n"))
 		switch {
 		case errors.Is(err, access.ErrAlreadySubmitted):
 			return Done(c, r.pageOf(c), i18n.Say("That form had already been sent, so it was not sent again. This is how things stand now."))
@@ -49,9 +49,9 @@ func (r *Router) once(handler echo.HandlerFunc) echo.HandlerFunc {
 		c.SetRequest(request)
 		// If either of these fails, repeats are refused, which is safe.
 		if answer.isRefusal() {
-			_ = store.Release(ctx, claimed)
+			_ = store.Release(ctx, submission)
 		} else if encoded, _ := json.Marshal(answer); err == nil { //nolint:errchkjson // It holds only strings and numbers.
-			_ = store.Finish(ctx, claimed, string(encoded))
+			_ = store.Finish(ctx, submission, string(encoded))
 		}
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/shelflife/shelflife/internal/loop"
 )
 
-// RetentionFlags say how long passing records are kept. History and the audit
+// RetentionFlags say how long temporary records are kept. History and the audit
 // log are kept for ever.
 type RetentionFlags struct {
 	KeepDrafts       time.Duration  `default:"168h" help:"How long drafts and uploads that were never applied are kept. 0 keeps them for ever, as it does below."`

@@ -46,7 +46,7 @@ func useSecretKeys(ctx context.Context, life *lifecycle, flags SecretFlags, stor
 
 const ifTheKeyIsLost = "if the key is lost, start with --ignore-unreadable-secrets and enter the channel's address again"
 
-// startEncrypting keeps on, for an instance without the key may yet save a channel.
+// startEncrypting repeats, because an instance without the key may still save a channel.
 func startEncrypting(life *lifecycle, flags SecretFlags, desk *incident.Desk) {
 	if flags.SecretKey != "" || flags.OldSecretKey != "" {
 		life.repeat(loop.Loop{Name: "encrypt_secrets", Every: time.Second, Timeout: 10 * time.Second}, desk.EncryptSecrets)

@@ -26,7 +26,7 @@ func (l Lab) edge(ctx context.Context) (report.Result, error) {
 	chart.XTitle = "Seconds from nginx's start"
 	chart.draw(c.Title, run, func(part load.Run) float64 { return part.Summary().ByEdge })
 	s := run.Between(l.EdgeTTL, 2*l.EdgeTTL).Summary()
-	margins := watch.each(func(s sighting) time.Duration { return s.promised.Sub(s.lastOld) })
+	margins := watch.each(func(s observation) time.Duration { return s.promised.Sub(s.lastOld) })
 	late, _ := slices.BinarySearch(margins, 0)
 	table := &report.Table{
 		Title:   "The second edge TTL",

@@ -40,12 +40,12 @@ func (l Lab) visible(ctx context.Context) (report.Result, error) {
 		if err != nil {
 			return report.Result{}, fmt.Errorf("%s: %w", c.Title, err)
 		}
-		seen := watch.each(func(s sighting) time.Duration { return s.firstNew.Sub(watch.sent) })
+		seen := watch.each(func(s observation) time.Duration { return s.firstNew.Sub(watch.sent) })
 		waits.Add(c.Title, load.Quantile(seen, .5), load.Quantile(seen, .9), slices.Max(seen))
 		curve.Add(c.Title, sharesUpTo(seen, curve.X)...)
 		if c.IsShelflife() {
-			promised := watch.each(func(s sighting) time.Duration { return s.promised.Sub(watch.sent) })
-			margins := watch.each(func(s sighting) time.Duration { return s.promised.Sub(s.lastOld) })
+			promised := watch.each(func(s observation) time.Duration { return s.promised.Sub(watch.sent) })
+			margins := watch.each(func(s observation) time.Duration { return s.promised.Sub(s.lastOld) })
 			broken, _ := slices.BinarySearch(margins, 0)
 			promises.Add(c.Title, load.Quantile(promised, .5), slices.Max(promised), load.Quantile(margins, .5), margins[0], float64(broken))
 			curve.Add(c.Title+": visible_by", sharesUpTo(promised, curve.X)...)
@@ -67,16 +67,16 @@ type editWatch struct {
 	price []byte // as it stands in an answer
 	sent  time.Time
 
-	mu        sync.Mutex
-	sightings []sighting // by id, less 1
+	mu           sync.Mutex
+	observations []observation // by id, less 1
 }
 
 // newEditWatch is for an edit that gives one price to the ids from 1 to edited.
 func newEditWatch(price string, edited int) *editWatch {
-	return &editWatch{price: []byte(`"price":"` + price + `"`), sightings: make([]sighting, edited)}
+	return &editWatch{price: []byte(`"price":"` + price + `"`), observations: make([]observation, edited)}
 }
 
-type sighting struct {
+type observation struct {
 	lastOld  time.Time // when the request began
 	firstNew time.Time // when the answer came
 	promised time.Time
@@ -121,12 +121,12 @@ func (l Lab) watchEdit(ctx context.Context, c rig.Contender) (*editWatch, error)
 }
 
 func (w *editWatch) see(id int64, asked time.Time, body []byte) {
-	if id > int64(len(w.sightings)) {
+	if id > int64(len(w.observations)) {
 		return
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	switch s := &w.sightings[id-1]; {
+	switch s := &w.observations[id-1]; {
 	case !bytes.Contains(body, w.price):
 		if asked.After(s.lastOld) {
 			s.lastOld, s.firstNew = asked, time.Time{}
@@ -156,7 +156,7 @@ func (w *editWatch) follow(ctx context.Context, in *rig.Instance, c rig.Contende
 func (w *editWatch) settled(while time.Duration) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return !slices.ContainsFunc(w.sightings, func(s sighting) bool { return s.firstNew.IsZero() || time.Since(s.firstNew) < while })
+	return !slices.ContainsFunc(w.observations, func(s observation) bool { return s.firstNew.IsZero() || time.Since(s.firstNew) < while })
 }
 
 func (w *editWatch) readPromises(ctx context.Context, in *rig.Instance, c rig.Contender) error {
@@ -165,12 +165,12 @@ func (w *editWatch) readPromises(ctx context.Context, in *rig.Instance, c rig.Co
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)
-	for i := range w.sightings {
+	for i := range w.observations {
 		group.Go(func() error {
 			by, err := in.VisibleBy(ctx, int64(i)+1)
 			w.mu.Lock()
 			defer w.mu.Unlock()
-			if s := &w.sightings[i]; s.promised.IsZero() || by.Before(s.promised) {
+			if s := &w.observations[i]; s.promised.IsZero() || by.Before(s.promised) {
 				s.promised = by
 			}
 			return err
@@ -180,8 +180,8 @@ func (w *editWatch) readPromises(ctx context.Context, in *rig.Instance, c rig.Co
 }
 
 // each measures every product, in milliseconds, and sorts the measures.
-func (w *editWatch) each(measure func(sighting) time.Duration) (sorted []float64) {
-	for _, s := range w.sightings {
+func (w *editWatch) each(measure func(observation) time.Duration) (sorted []float64) {
+	for _, s := range w.observations {
 		sorted = append(sorted, milliseconds(measure(s)))
 	}
 	slices.Sort(sorted)

@@ -107,11 +107,11 @@ func (r *Rig) freeAddr() (addr, port string, err error) {
 	for range 1000 {
 		port = strconv.Itoa(20000 + rand.IntN(12000))
 		addr = net.JoinHostPort("127.0.0.1", port)
-		claim, err := net.ListenPacket("udp", addr)
+		reservation, err := net.ListenPacket("udp", addr)
 		if err != nil {
 			continue
 		}
-		context.AfterFunc(r.life, func() { _ = claim.Close() })
+		context.AfterFunc(r.life, func() { _ = reservation.Close() })
 		if probe, err := net.Listen("tcp", addr); err == nil {
 			return addr, port, probe.Close()
 		}

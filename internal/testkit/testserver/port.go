@@ -23,15 +23,15 @@ func reserveAddr(t testing.TB) (addr string, release func()) {
 	t.Helper()
 	for range 1000 {
 		addr := net.JoinHostPort("127.0.0.1", strconv.Itoa(20000+rand.IntN(12000)))
-		claim, err := net.ListenPacket("udp", addr)
+		reservation, err := net.ListenPacket("udp", addr)
 		if err != nil {
 			continue
 		}
 		if probe, err := net.Listen("tcp", addr); err == nil {
 			_ = probe.Close()
-			return addr, func() { _ = claim.Close() }
+			return addr, func() { _ = reservation.Close() }
 		}
-		_ = claim.Close()
+		_ = reservation.Close()
 	}
 	t.Fatal("no free loopback port")
 	return "", nil
