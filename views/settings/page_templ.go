@@ -329,7 +329,7 @@ func publishing(form ui.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.Select(ui.Field{Name: settings.FieldPublishPolicy, Label: ui.T(ctx, "When to publish at once"), Hint: ui.T(ctx, "It refreshes entries in place, and never empties one.")},
+			templ_7745c5c3_Err = form.Select(ui.Field{Name: settings.FieldPublishPolicy, Label: ui.T(ctx, "When to publish at once"), Hint: ui.T(ctx, "It puts the new prices into the cache, so they need not wait for the old ones to expire.")},
 				ui.Option{Value: string(settings.PublishOnRequest), Label: ui.T(ctx, "When someone asks")},
 				ui.Option{Value: string(settings.PublishByDefault), Label: ui.T(ctx, "For every edit, by default")},
 				ui.Option{Value: string(settings.PublishNever), Label: ui.T(ctx, "Never: edits wait for expiry")}).Render(ctx, templ_7745c5c3_Buffer)

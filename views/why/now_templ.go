@@ -142,9 +142,9 @@ func Now(p Present) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var8 string
-					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "A change made by plain SQL is the exception: it can take a whole TTL, even if the cached copy was deleted."))
+					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "A change made by plain SQL is the exception: it can take as long as a cached copy lasts, even if that copy was deleted."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/why/now.templ`, Line: 28, Col: 129}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/why/now.templ`, Line: 28, Col: 142}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {
