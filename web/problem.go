@@ -41,7 +41,7 @@ func Problems(err error) []*problem.Error {
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		only = problem.WrongMethod("method_not_allowed", "This address does not take that method.")
 	case errors.Is(err, database.ErrReadOnly):
-		only = problem.Unavailable("database_unavailable", "The database is read-only, so its prices may be out of date. Try again shortly.")
+		only = problem.Unavailable("database_unavailable", "The database is read-only, so it takes no edits, and its prices may be out of date. Try again shortly.")
 	case database.IsFull(err):
 		only = problem.Unavailable("database_full", "The database cannot write to its disk, which may be full. Try again when it has space.")
 	case database.IsLocked(err):

@@ -14,6 +14,9 @@ import (
 // Stage turns items into a draft, which changes nothing until it is applied.
 // A faulty item becomes a row with Problems, not an error.
 func (s *Store) Stage(ctx context.Context, spec Spec, items Items) (Batch, error) {
+	if err := s.db.CheckPrimary(ctx); err != nil {
+		return Batch{}, err
+	}
 	if err := s.storeDuePlans(ctx); err != nil {
 		return Batch{}, err
 	}

@@ -78,7 +78,10 @@ func (st *stager) stage(ctx context.Context, items []Item) error {
 	if err := st.waitForWrite(); err != nil {
 		return err
 	}
-	st.writing.Go(func() { st.writeErr = insertRows(ctx, st.store.db.Pool(), rows) })
+	st.writing.Go(func() {
+		st.writeErr = insertRows(ctx, st.store.db.Pool(), rows)
+		st.store.db.NoteWrite(st.writeErr)
+	})
 	return nil
 }
 

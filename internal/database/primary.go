@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+
+	"gorm.io/gorm"
 )
 
 // ErrReadOnly means that the server takes no writes. It may be a replica, and
@@ -16,10 +18,10 @@ var ErrReadOnly = errors.New("the database is read-only, so it may be a replica 
 func (db *DB) Primary(ctx context.Context) (*sql.Conn, error) {
 	for {
 		conn, err := db.pool.Conn(ctx)
-		if err != nil || db.IsSQLite() {
-			return conn, err
+		if err != nil {
+			return nil, err
 		}
-		if err = checkWritable(ctx, conn); err == nil {
+		if err = db.checkWritable(ctx, conn); err == nil {
 			return conn, nil
 		}
 		// Dropping the connections to a demoted primary takes the pool to the new one.
@@ -43,7 +45,10 @@ func (db *DB) CheckPrimary(ctx context.Context) error {
 // Aurora's readers set innodb_read_only.
 const ReadOnly = "(CONCAT(@@read_only) NOT IN ('0', 'OFF') OR @@innodb_read_only)"
 
-func checkWritable(ctx context.Context, conn *sql.Conn) error {
+func (db *DB) checkWritable(ctx context.Context, conn gorm.ConnPool) error {
+	if db.IsSQLite() {
+		return nil
+	}
 	var readOnly bool
 	err := conn.QueryRowContext(ctx, "SELECT "+ReadOnly).Scan(&readOnly)
 	if readOnly {

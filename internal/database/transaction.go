@@ -13,6 +13,8 @@ const deadlockAttempts = 4
 // Write runs fn in a transaction, and runs it again if MySQL picks it as the
 // victim of a deadlock. Each statement sees the latest commits, so lock the
 // rows that a decision rests on. Inside fn use only tx: SQLite has one writer.
+//
+// On a read-only server it returns ErrReadOnly.
 func (db *DB) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
 	options := &sql.TxOptions{}
 	if !db.IsSQLite() {
@@ -21,6 +23,7 @@ func (db *DB) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
 	}
 	for attempt := 1; ; attempt++ {
 		err := db.transact(ctx, fn, options)
+		db.NoteWrite(err)
 		if !isDeadlock(err) || attempt == deadlockAttempts {
 			return err
 		}
@@ -42,13 +45,15 @@ func (db *DB) transact(ctx context.Context, fn func(tx *gorm.DB) error, options 
 			_ = within(ctx, tx.Rollback) // fn's error, or its panic, says more
 		}
 	}()
+	// A replica takes the writes of a privileged account, and nobody else would see them.
+	if err := db.checkWritable(ctx, tx.Statement.ConnPool); err != nil {
+		return err
+	}
 	if err := fn(tx); err != nil {
 		return err
 	}
 	committing = true
-	err := within(ctx, tx.Commit)
-	db.noteWrite(err)
-	return err
+	return within(ctx, tx.Commit)
 }
 
 func within(ctx context.Context, end func() *gorm.DB) error {

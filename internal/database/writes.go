@@ -54,16 +54,17 @@ type sqliteError interface {
 	Code() int
 }
 
-// watchWrites shows the result of every write to noteWrite.
+// watchWrites shows the result of every write to NoteWrite.
 func (db *DB) watchWrites() error {
 	const name = "shelflife:note_write"
-	callbacks, note := db.Callback(), func(tx *gorm.DB) { db.noteWrite(tx.Error) }
+	callbacks, note := db.Callback(), func(tx *gorm.DB) { db.NoteWrite(tx.Error) }
 	return errors.Join(
 		callbacks.Create().Register(name, note), callbacks.Update().Register(name, note),
 		callbacks.Delete().Register(name, note), callbacks.Raw().Register(name, note))
 }
 
-func (db *DB) noteWrite(err error) {
+// NoteWrite shows CheckWrites the result of a write. Only one made through Pool needs this call.
+func (db *DB) NoteWrite(err error) {
 	if IsFull(err) {
 		db.lastFull.Store(&refusedWrite{err, time.Now()})
 	}

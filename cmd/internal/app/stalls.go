@@ -27,11 +27,12 @@ func checkWrites(db *database.DB) func(context.Context) error {
 }
 
 // checkJobs fails when a job has stayed stalled while Redis and the database answered.
+// A lagging replica may show a stall that has long ended.
 func checkJobs(db *database.DB, leases *joblease.Leases, pingRedis func(context.Context) error) func(context.Context) error {
 	var lastOutage time.Time
 	return func(ctx context.Context) error {
 		stalls, err := leases.Stalled(ctx)
-		if answers := err == nil && (len(stalls) == 0 || pingRedis(ctx) == nil); !answers {
+		if answers := err == nil && (len(stalls) == 0 || pingRedis(ctx) == nil && db.CheckPrimary(ctx) == nil); !answers {
 			lastOutage = time.Now()
 		}
 		for _, stall := range stalls {

@@ -16,8 +16,7 @@ import (
 func TestAnEditOnAFullDiskFailsOnlyIfNothingChanged(t *testing.T) {
 	t.Parallel()
 	site := quickly(apptest.Production(t)).Seed(1)
-	instance, db := site.Start(), testserver.OpenDatabase(t, site.Database)
-	api, slack := instance.Machine(access.Editor), addSlack(t, instance)
+	db, slack := testserver.OpenDatabase(t, site.Database), addSlack(t, site.Start())
 
 	for i, c := range []struct {
 		write  string
@@ -30,6 +29,8 @@ func TestAnEditOnAFullDiskFailsOnlyIfNothingChanged(t *testing.T) {
 		{"INSERT ON shelflife_promises", http.StatusCreated},
 		{"INSERT ON shelflife_promise_rows", http.StatusCreated},
 	} {
+		instance := site.Start("--no-watch") // one that has met no full disk yet
+		api := instance.Machine(access.Editor)
 		testserver.Must(t, db.Exec("CREATE TRIGGER no_space BEFORE "+c.write+
 			" FOR EACH ROW SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1114, MESSAGE_TEXT = 'The table is full'").Error)
 		response := api.PostJSON("/admin/v1/batches", fmt.Sprintf(`{"items": [{"id": 1, "price": "%d"}], "confirm": true}`, 7000+i))
@@ -44,6 +45,9 @@ func TestAnEditOnAFullDiskFailsOnlyIfNothingChanged(t *testing.T) {
 		}
 		if (repriced == 1) != (c.status == http.StatusCreated) {
 			t.Errorf("with no space for %s, the answer is %d, and %d products changed", c.write, c.status, repriced)
+		}
+		if c.status != http.StatusCreated && instance.DB().CheckWrites(t.Context()) == nil {
+			t.Errorf("with no space for %s, the instance has nothing to report", c.write)
 		}
 	}
 	wantMessage(t, slack.Await(t, 1)[0], "", "The database refuses writes", "The table is full")

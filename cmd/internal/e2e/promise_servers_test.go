@@ -100,6 +100,14 @@ func TestAnEditAfterARestoreUnderARunningInstanceIsServed(t *testing.T) {
 
 func TestAnInstanceOnAReadOnlyReplicaStoresNothing(t *testing.T) {
 	t.Parallel()
+	t.Run("as root, whom read_only does not stop", func(t *testing.T) { testReadOnlyReplica(t, "SET GLOBAL read_only = 1") })
+	t.Run("with its writes refused", func(t *testing.T) {
+		testReadOnlyReplica(t, "SET GLOBAL read_only = 1", "SET GLOBAL TRANSACTION READ ONLY")
+	})
+}
+
+func testReadOnlyReplica(t *testing.T, makeReadOnly ...string) {
+	t.Parallel()
 	site := quickly(apptest.Production(t).Seed(3))
 	primary, err := url.Parse(site.Database.URL)
 	testserver.Must(t, err)
@@ -107,13 +115,15 @@ func TestAnInstanceOnAReadOnlyReplicaStoresNothing(t *testing.T) {
 	healthy := startPatient(site)
 	onCall := addSlack(t, healthy)
 	misled := startPatient(site, "--db", "mysql://root@"+proxy.Addr+primary.Path, "--stale-if-error", "1h")
-	checkout := misled.Machine(access.Viewer)
+	checkout, editor, admin := misled.Machine(access.Viewer), misled.Machine(access.Editor), misled.Staff(access.Admin)
 	cacheProducts(t, healthy, 2)
 	misled.Price(3)
 
 	// It lags for ever.
 	replica, address := copyToAnotherServer(t, site)
-	testserver.Must(t, replica.Exec("SET GLOBAL read_only = 1").Error)
+	for _, statement := range makeReadOnly {
+		testserver.Must(t, replica.Exec(statement).Error)
+	}
 	proxy.Redirect(t, address.Host)
 	submitPrice(t, healthy, batch.Spec{}, "7", 1)
 
@@ -122,6 +132,8 @@ func TestAnInstanceOnAReadOnlyReplicaStoresNothing(t *testing.T) {
 	})
 	misled.Customer.Get(productPath(1)).Want(http.StatusServiceUnavailable)
 	misled.Price(2) // which was cached from the primary
+	editor.PostJSON("/admin/v1/batches", `{"items": [{"id": 2, "price": "9"}], "confirm": true}`).Want(http.StatusServiceUnavailable, "read-only")
+	admin.PostForm("/incidents/silence", url.Values{"kind": {"delete"}, "duration": {"1h"}}).Want(http.StatusServiceUnavailable, "read-only")
 	if got := healthy.Price(1); got != "7.00" {
 		t.Errorf("the healthy instance serves %s", got)
 	}
