@@ -159,7 +159,7 @@ func TestAConflictSinceTheRequestStopsIt(t *testing.T) {
 		s.refusedWith("approval_outdated")(s.approveAs("linus", shown))
 		s.wantState(shown, batch.Failed)
 		s.wantProducts("A 9.00 v2", "B 10.00 v2", "C 10.00 v1")
-		if returned, err := s.Returned(ctx, "ada", time.Time{}, 10); err != nil || len(returned) != 1 {
+		if returned, err := s.Returned(ctx, "ada", shown.CreatedAt.Add(-time.Second), 10); err != nil || len(returned) != 1 {
 			s.t.Errorf("ada has got back %v, error %v", returned, err)
 		}
 

@@ -56,8 +56,7 @@ func startMariaDB(t testing.TB, options []string) *MySQLServer {
 	server.options = append(server.options,
 		"--bind-address=127.0.0.1", "--port="+Port(server.Addr), "--socket="+filepath.Join(dir, "socket"),
 		"--skip-log-bin", "--max-connections=1000", "--performance-schema=off",
-		"--innodb-flush-log-at-trx-commit=2", "--innodb-doublewrite=0", "--loose-debug-no-sync",
-		"--innodb-file-per-table=0") // which halves the cost of migrating a new database
+		"--innodb-flush-log-at-trx-commit=2", "--innodb-doublewrite=0", "--loose-debug-no-sync")
 	server.options = append(server.options, options...)
 	server.Restart(t)
 	return server
@@ -71,7 +70,8 @@ func (s *MySQLServer) initialize(t testing.TB) {
 	Must(t, err)
 	if strings.Contains(string(version), "MariaDB") {
 		Must(t, os.Mkdir(filepath.Join(s.dir, "data"), 0o700))
-		s.options = append(s.options, "--skip-grant-tables")
+		// One file for all tables halves the cost of migrating a new database.
+		s.options = append(s.options, "--skip-grant-tables", "--innodb-file-per-table=0")
 		return
 	}
 	if output, err := exec.Command(s.program, append(s.options, "--initialize-insecure")...).CombinedOutput(); err != nil {
