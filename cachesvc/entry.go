@@ -77,7 +77,7 @@ func (c *Cache[K, V]) decodeEntry(key string, found stored) (h header, value V, 
 }
 
 func (c *Cache[K, V]) checkOrigin(h header, left time.Duration) error {
-	if h.origin != 0 && !c.origins.Accepts(h.origin, h.ttl-left) {
+	if !c.origins.Accepts(h.origin, h.ttl-left) {
 		return errOtherOrigin
 	}
 	return nil

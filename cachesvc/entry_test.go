@@ -156,8 +156,8 @@ func TestAnEntryFromACopyOfTheDatabaseIsAMiss(t *testing.T) {
 		t.Errorf("saw %+v", seen)
 	}
 	a.want(1, "old", cachesvc.TierDatabase)
-	// Caches with and without origins share their entries.
+	// A cache without origins takes every entry, but its own are not taken unasked.
 	unaware.want(1, "old", cachesvc.TierRedis)
 	unaware.get(2)
-	a.want(2, "old", cachesvc.TierRedis)
+	a.want(2, "old", cachesvc.TierDatabase)
 }

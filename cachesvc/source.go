@@ -53,8 +53,8 @@ type Source[K ID, V any] struct {
 type Origins interface {
 	// Own is written into each entry that this cache fills.
 	Own() uint32
-	// Accepts is asked of each entry that has an origin, with the time since it
-	// was stored. One that it refuses is a miss.
+	// Accepts is asked of each entry, with the time since it was stored. The origin
+	// is 0 if its writer had no Origins. An entry that it refuses is a miss.
 	Accepts(origin uint32, age time.Duration) bool
 }
 

@@ -36,11 +36,13 @@ type rig struct {
 	sabotage   func(*publish.Config)
 }
 
-// onlyOrigin is a database server that knows of no other.
+// onlyOrigin is a database server that knows of no other, and is being upgraded.
 type onlyOrigin uint32
 
-func (o onlyOrigin) Own() uint32                                 { return uint32(o) }
-func (o onlyOrigin) Accepts(origin uint32, _ time.Duration) bool { return origin == uint32(o) }
+func (o onlyOrigin) Own() uint32 { return uint32(o) }
+func (o onlyOrigin) Accepts(origin uint32, _ time.Duration) bool {
+	return origin == uint32(o) || origin == 0
+}
 
 // asClone makes a source a copy of the database in which everything costs 0.01.
 func (r rig) asClone(source *detail.Source) {

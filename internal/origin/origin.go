@@ -4,6 +4,9 @@
 // An entry names the database server that it was read from, and an instance
 // records that server in the database first. So the servers of one database,
 // through restarts and failovers, are all on record there, and a copy's is not.
+//
+// The first release names no server. Its entries are accepted only while this
+// database has a record of an instance that may have written them.
 package origin
 
 import (
@@ -19,11 +22,15 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/shelflife/shelflife/internal/database"
+	"github.com/shelflife/shelflife/internal/settings"
 )
 
 // margin is how long a record outlasts the entries, at least. It lets an instance
 // miss some syncs, and makes most of them reads.
 const margin = 30 * time.Second
+
+// unnamed is the origin of the first release's entries.
+const unnamed = 0
 
 // A record says that entries from a server may be in Redis until NeededUntil.
 type record struct {
@@ -41,8 +48,8 @@ type Registry struct {
 	own     atomic.Uint32
 	known   atomic.Pointer[[]uint32]
 	arrived atomic.Pointer[time.Time] // when this instance first met its server
-	refused atomic.Uint32             // the latest since the last sync
-	suspect uint32                    // the latest before it
+	refused atomic.Pointer[uint32]    // the latest since the last sync
+	suspect *uint32                   // the latest before it
 	metCopy atomic.Pointer[time.Time]
 }
 
@@ -67,7 +74,7 @@ func (r *Registry) Accepts(origin uint32, age time.Duration) bool {
 	// An older entry may be from the server that a restore has replaced. Only a
 	// later one shows that another database is in use beside this one.
 	if age < time.Since(*r.arrived.Load()) {
-		r.refused.Store(origin)
+		r.refused.Store(new(origin))
 	}
 	return false
 }
@@ -91,10 +98,10 @@ func (r *Registry) Sync(ctx context.Context) error {
 	r.own.Store(server)
 
 	// One sync's grace, for another instance that is renewing a record just now.
-	if r.suspect != 0 && !slices.Contains(known, r.suspect) {
+	if r.suspect != nil && !slices.Contains(known, *r.suspect) {
 		r.metCopy.Store(new(time.Now()))
 	}
-	r.suspect = r.refused.Swap(0)
+	r.suspect = r.refused.Swap(nil)
 	return nil
 }
 
@@ -129,7 +136,11 @@ func (r *Registry) renew(ctx context.Context, inUse ...uint32) (known []uint32, 
 	for _, record := range records {
 		known = append(known, record.Origin)
 	}
-	return known, nil
+	upgrading, err := settings.FirstReleaseCached(ctx, r.db)
+	if upgrading {
+		known = append(known, unnamed)
+	}
+	return known, err
 }
 
 // identify returns a hash of what no dump or snapshot carries along. It is never 0.

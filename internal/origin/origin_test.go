@@ -62,3 +62,21 @@ func TestARestartedServerIsNoCopy(t *testing.T) {
 		t.Error("one database's entries were taken for a copy's")
 	}
 }
+
+func TestAnEntryOfTheFirstReleaseIsACopysUnlessThatRanHere(t *testing.T) {
+	t.Parallel()
+	const unnamed = 0
+	db := testserver.SQLite(t)
+	registry := open(t, db)
+	if registry.Accepts(unnamed, 0) {
+		t.Fatal("it is accepted with no such instance on record")
+	}
+	testserver.Eventually(t, "the copy to be reported", func() bool { return registry.Sync(t.Context()) == nil && registry.MetCopy() })
+
+	testserver.Must(t, db.Exec("INSERT INTO shelflife_lifetime_records (longest_ttl, local_lag, format, used_until, needed_until) VALUES (?, 0, '', ?, ?)",
+		time.Hour, db.Now(), db.Now().Add(time.Hour)).Error)
+	testserver.Must(t, registry.Sync(t.Context()))
+	if !registry.Accepts(unnamed, 0) {
+		t.Error("it is refused during an upgrade")
+	}
+}

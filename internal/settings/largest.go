@@ -27,8 +27,9 @@ type lifetimeRecord struct {
 	Format      string        `gorm:"primaryKey"`
 	UsedUntil   time.Time
 	NeededUntil time.Time
-	// MarkedUntil is for FirstReleaseRunning.
-	MarkedUntil *time.Time
+	// These two tell the first release's renewals from later ones': see unmarkedUntil.
+	MarkedUntil   *time.Time
+	UnmarkedUntil *time.Time `gorm:"->"`
 }
 
 // Lifetimes returns the lifetimes that the cache may use at this moment.

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"context"
+	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -26,4 +27,18 @@ func FirstReleaseRunning(ctx context.Context, db *database.DB) (bool, error) {
 	var records int64
 	err := db.WithContext(ctx).Model(&lifetimeRecord{}).Where(unmarkedUntil+" > ?", db.Now()).Count(&records).Error
 	return records > 0, err
+}
+
+// FirstReleaseCached reports whether Redis may still hold an entry that an
+// instance of the first release filled from this database.
+func FirstReleaseCached(ctx context.Context, db *database.DB) (bool, error) {
+	now := db.Now()
+	var records []lifetimeRecord
+	err := db.WithContext(ctx).Where("needed_until > ?", now).Find(&records).Error
+	return slices.ContainsFunc(records, func(r lifetimeRecord) bool {
+		if r.MarkedUntil == nil || !r.MarkedUntil.Equal(r.UsedUntil) {
+			return true
+		}
+		return r.UnmarkedUntil != nil && now.Before(r.UnmarkedUntil.Add(r.LongestTTL))
+	}), err
 }

@@ -26,3 +26,24 @@ func TestTheFirstReleaseIsNoticedInASharedRecord(t *testing.T) {
 		}
 	})
 }
+
+func TestTheFirstReleasesEntriesCountUntilTheyExpire(t *testing.T) {
+	testserver.EachDatabase(t, func(t *testing.T, db *database.DB) {
+		lifetimes := Defaults().Lifetimes
+		renew := func() { testserver.Must(t, (&Store{db: db}).record(db.DB, lifetimes)) }
+		want := func(want bool) {
+			t.Helper()
+			if got, err := FirstReleaseCached(t.Context(), db); got != want || err != nil {
+				t.Fatalf("cached: %v, %v", got, err)
+			}
+		}
+		renew()
+		want(false)
+		for _, stopped := range []time.Duration{time.Minute, time.Hour} {
+			testserver.Must(t, db.Exec("UPDATE shelflife_lifetime_records SET used_until = ?", db.Now().Add(-stopped)).Error)
+			want(true)
+			renew()
+			want(stopped < lifetimes.LongestTTL())
+		}
+	})
+}
