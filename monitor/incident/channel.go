@@ -2,7 +2,9 @@ package incident
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"net/mail"
 	"net/url"
 	"slices"
@@ -68,6 +70,12 @@ func ParseChannel(spec string) (Channel, error) {
 	}
 	channel.Name = channel.Target.String()
 	return channel, nil
+}
+
+// fingerprint covers the URL's host alone, since the rest of it is secret.
+func (c Channel) fingerprint(host string) string {
+	shown := fmt.Appendf(nil, "%q %q %q %q %q %q %q %q %t", c.Name, host, c.Target.From, c.Target.To, c.MinSeverity, c.Lang, c.Prefixes, c.Events, c.Paused)
+	return fmt.Sprintf("%.8x", sha256.Sum256(shown))
 }
 
 // validate quotes no value in its messages: any of them may be a misplaced secret.

@@ -25,6 +25,8 @@ type ListedChannel struct {
 	Unreadable bool
 	// Latest is the last attempt to send, if there was any.
 	Latest *Delivery
+	// Fingerprint changes with anything that the channel's form shows.
+	Fingerprint string
 }
 
 // Channels returns every channel, by name.
@@ -37,6 +39,7 @@ func (s *Store) Channels(ctx context.Context) ([]ListedChannel, error) {
 	for i, channel := range channels {
 		target, err := s.keys.decrypt(channel.Target)
 		listed[i] = ListedChannel{Channel: channel, Host: target.Host(), HasSecret: target.Secret != "", Unreadable: err != nil}
+		listed[i].Fingerprint = channel.fingerprint(target.Host())
 		listed[i].Target = notify.Target{Kind: channel.Target.Kind, From: channel.Target.From, To: channel.Target.To}
 		latest, err := s.Deliveries(ctx, DeliveryFilter{ChannelID: channel.ID, Limit: 1})
 		if err != nil {
@@ -90,7 +93,16 @@ func (s *Store) AddChannel(ctx context.Context, channel Channel, actor string) (
 
 // UpdateChannel changes a channel, but not its kind. An empty URL keeps the
 // saved one, and an empty secret then does too.
-func (s *Store) UpdateChannel(ctx context.Context, channel Channel, actor string) (err error) {
+func (s *Store) UpdateChannel(ctx context.Context, channel Channel, actor string) error {
+	return s.UpdateChannelFrom(ctx, channel, "", actor)
+}
+
+// CodeChannelStale refuses a change to a channel that someone else has changed since.
+const CodeChannelStale = "channel_stale"
+
+// UpdateChannelFrom is UpdateChannel for a channel that still has the given
+// Fingerprint, unless that is empty.
+func (s *Store) UpdateChannelFrom(ctx context.Context, channel Channel, fingerprint, actor string) (err error) {
 	if channel.EventCursor, err = s.firstCursor(ctx, channel); err != nil {
 		return err
 	}
@@ -98,6 +110,9 @@ func (s *Store) UpdateChannel(ctx context.Context, channel Channel, actor string
 		saved, err := s.openChannel(tx, channel.ID)
 		if err != nil {
 			return err
+		}
+		if fingerprint != "" && fingerprint != saved.fingerprint(saved.Target.Host()) {
+			return problem.Conflict(CodeChannelStale, "Someone else changed this channel after you opened this page. The audit log says how. Save again to replace their changes.")
 		}
 		next := channel
 		next.Target, next.Since = keepSecrets(channel.Target, saved.Target), saved.Since

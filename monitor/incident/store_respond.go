@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -16,12 +17,22 @@ import (
 // Acknowledge records that actor has seen an incident as it stands. That stops
 // its updates, unless it grows much larger. Its recovery is still announced.
 func (s *Store) Acknowledge(ctx context.Context, id int64, actor string) error {
+	return s.AcknowledgeCount(ctx, id, 0, actor)
+}
+
+// AcknowledgeCount is Acknowledge by someone who was shown that count, if it is
+// not zero. An incident that has already grown much larger stays open.
+func (s *Store) AcknowledgeCount(ctx context.Context, id, seen int64, actor string) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
 		incident, err := getIncident(tx, id)
 		if err != nil || !incident.Unseen() {
 			return err
 		}
-		change := Incident{AcknowledgedAt: new(s.db.Now()), AcknowledgedBy: actor, AcknowledgedCount: incident.Count}
+		change := Incident{AcknowledgedBy: actor}
+		count := max(min(cmp.Or(seen, incident.Count), incident.Count), incident.AcknowledgedCount)
+		if incident.Kind.IsCondition() || !muchLarger(incident.Count, count) {
+			change.AcknowledgedAt, change.AcknowledgedCount = new(s.db.Now()), count
+		}
 		return respond(tx, id, actor, change, "Acknowledged incident %s")
 	})
 }

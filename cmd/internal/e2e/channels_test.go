@@ -62,6 +62,32 @@ func TestATestGoesToWhatWasTypedAndKeepsIt(t *testing.T) {
 	}
 }
 
+func TestAStaleChannelFormUndoesNothingUnasked(t *testing.T) {
+	t.Parallel()
+	instance := apptest.Embedded(t).Start()
+	addSlack(t, instance)
+	first := instance.Browse(access.Admin, i18n.English)
+	second := first.NewTab()
+	want := func(name string, prefixes incident.Prefixes) {
+		t.Helper()
+		if saved, err := instance.Incidents().Channel(t.Context(), 1); err != nil || saved.Name != name || saved.Prefixes != prefixes {
+			t.Errorf("the channel is %+v, %v", saved, err)
+		}
+	}
+	first.Visit("/channels/1")
+	second.Visit("/channels/1")
+	second.Type("[name=prefixes]", "cart:")
+	second.Follow("#channel .primary")
+
+	first.Type("[name=name]", "Night shift")
+	first.Click("#channel .primary")
+	first.See("#channel .notice", "Someone else changed this channel")
+	first.Inspect("channel-stale")
+	want("On call", "cart:")
+	first.Follow("#channel .primary")
+	want("Night shift", "")
+}
+
 func TestTheLogNamesARefusedRecipient(t *testing.T) {
 	t.Parallel()
 	instance := apptest.Embedded(t).Start()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
 	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/internal/i18n"
 	"github.com/shelflife/shelflife/internal/testkit/notifytest"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
 	"github.com/shelflife/shelflife/monitor/incident"
@@ -97,8 +98,21 @@ func TestAnAcknowledgedIncidentThatGrowsMuchLargerNeedsAttentionAgain(t *testing
 	wantMessage(t, receiver.Await(t, 2)[1], "[Much larger now]", "cache entries were deleted early")
 	staff.Get("/incidents?state=open").Want(http.StatusOK, "1,003 cache entries", "Much larger since editor acknowledged it")
 
-	staff.PostForm("/incidents/1/acknowledge", nil).Want(http.StatusSeeOther)
-	deleteKeys(t, site, apptest.KeyPrefix, 1, 100)
+	// A page that still shows the small count mutes nothing.
+	staff.PostForm("/incidents/1/acknowledge", url.Values{"seen": {"3"}}).Want(http.StatusSeeOther)
+	staff.Get("/incidents?state=open").Want(http.StatusOK, "1,003 cache entries")
+
+	// A browser sends the count that it shows.
+	b := instance.Browse(access.Editor, i18n.English)
+	b.Visit("/incidents/1")
+	deleteKeys(t, site, apptest.KeyPrefix, 1, 7)
+	b.See("h1", "1,010 cache entries")
+	b.Wait(`new FormData(document.querySelector("#acknowledge")).get("seen") === "1010"`)
+	b.Visit("/products")
+	b.Wait(`htmx.values(document.querySelector("#acknowledge-1")).seen === "1010"`)
+	b.Click("#acknowledge-1")
+	awaitIncident(t, api, "state=acknowledged", func(s incident.Summary) bool { return s.Count == 1010 })
+	deleteKeys(t, site, apptest.KeyPrefix, 1, 93)
 	awaitIncident(t, api, "state=acknowledged", func(s incident.Summary) bool { return s.Count == 1103 })
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/shelflife/shelflife/internal/i18n"
+	"github.com/shelflife/shelflife/internal/problem"
 	"github.com/shelflife/shelflife/monitor/incident"
 	"github.com/shelflife/shelflife/monitor/notify"
 	view "github.com/shelflife/shelflife/views/channels"
@@ -33,7 +34,9 @@ func (p pages) showEdit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return console.Render(c, view.Edit(channel, view.FormOf(channel.Channel), log))
+	form := view.FormOf(channel.Channel)
+	form.Values.Set("seen", channel.Fingerprint)
+	return console.Render(c, view.Edit(channel, form, log))
 }
 
 func (p pages) update(c echo.Context) error {
@@ -43,7 +46,10 @@ func (p pages) update(c echo.Context) error {
 	}
 	typed := typedChannel(c)
 	typed.ID = channel.ID
-	if err := p.store.UpdateChannel(c.Request().Context(), typed, console.Actor(c)); err != nil {
+	if err := p.store.UpdateChannelFrom(c.Request().Context(), typed, c.FormValue("seen"), console.Actor(c)); err != nil {
+		if problem.HasCode(err, incident.CodeChannelStale) {
+			c.Request().Form.Set("seen", channel.Fingerprint) // they have now been told, so saving again is a choice
+		}
 		return console.Refuse(c, err, func(form ui.Form) templ.Component { return view.Edit(channel, form, log) })
 	}
 	return p.saved(c)

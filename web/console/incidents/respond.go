@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,7 +16,11 @@ import (
 )
 
 func (p Pages) acknowledge(c echo.Context) error {
-	return p.respond(c, p.Store.Acknowledge, i18n.Say("Acknowledged. Channels hear of it again only when it ends, or grows much larger."))
+	seen, _ := strconv.ParseInt(c.FormValue("seen"), 10, 64) // the first release's pages send none
+	acknowledge := func(ctx context.Context, id int64, actor string) error {
+		return p.Store.AcknowledgeCount(ctx, id, seen, actor)
+	}
+	return p.respond(c, acknowledge, i18n.Say("Acknowledged. Channels hear of it again only when it ends, or grows much larger."))
 }
 
 func (p Pages) resolve(c echo.Context) error {
