@@ -33,6 +33,8 @@ type Key struct {
 	Name string
 	cachesvc.Sighting
 	Product catalog.Product
+	// Differs says that it has the stored version's number, but other values.
+	Differs bool
 }
 
 // Sample is the time that some entries have left; Whole, if they are all there are.
@@ -55,6 +57,8 @@ func (k Key) state() (ui.Tone, i18n.Text) {
 		return ui.Warn, "Older than stored"
 	case k.Version > k.Product.Version:
 		return ui.Bad, "Newer than stored"
+	case k.Differs:
+		return ui.Bad, "Differs from stored"
 	case !k.Found:
 		return ui.Neutral, "Cached as missing"
 	}

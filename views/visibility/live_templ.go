@@ -146,7 +146,7 @@ func Live(p Panel) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Empty("circle-check", ui.T(ctx, "Nothing to wait for"), ui.T(ctx, "This batch changed no product.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Empty("circle-check", ui.T(ctx, "This batch changed no product"), ui.T(ctx, "An earlier edit may still be on its way to customers. “Why the old price?” says until when.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

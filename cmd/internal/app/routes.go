@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/shelflife/shelflife/catalog/sheet"
+	"github.com/shelflife/shelflife/monitor/drift"
 	overviewview "github.com/shelflife/shelflife/views/overview"
 	"github.com/shelflife/shelflife/web"
 	"github.com/shelflife/shelflife/web/admin"
@@ -121,7 +122,10 @@ func (a *App) mountMonitoringPages(router *console.Router) {
 	overview.Pages{
 		Samples: a.monitor.samples, Batches: a.catalog.batches, Publisher: a.publisher, Incidents: a.alerts.store, Setup: a.setup(),
 	}.Mount(router)
-	cache.Pages{Cache: a.cache.Cache, Keys: a.cache.Cache, Watcher: a.watcher, Products: a.catalog.products}.Mount(router)
+	cache.Pages{
+		Cache: a.cache.Cache, Keys: a.cache.Cache, Watcher: a.watcher, Products: a.catalog.products,
+		Auditor: drift.New(drift.Config{Cache: a.cache.Cache, Load: a.cache.source.Load, Now: a.db.Now}),
+	}.Mount(router)
 
 	pages := incidents.Pages{
 		Store: a.alerts.store, Desk: a.alerts.desk, Tracer: a.alerts.tracer, Products: a.catalog.products,

@@ -1,12 +1,14 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/shelflife/shelflife/catalog"
+	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
 	"github.com/shelflife/shelflife/internal/access"
 	"github.com/shelflife/shelflife/internal/testkit/testserver"
@@ -171,4 +173,14 @@ func TestASalesPageDropsItsButtonsWhenTheSaleEnds(t *testing.T) {
 	apptest.Eval[bool](b, `htmx.ajax("GET", location.href, {source: "#sale-head", target: "#sale-head"}), true`)
 	b.See("#sale-products", "Regular price then")
 	b.Wait(`!document.querySelector("[name=remove], [name=sku], #end-sale")`)
+}
+
+func TestABatchThatChangedNothingIsNotCalledVisible(t *testing.T) {
+	t.Parallel()
+	w := newBench(t, 1)
+	w.Price(1)
+	submitPrice(t, w.Instance, batch.Spec{}, "7", 1)
+	again := submitPrice(t, w.Instance, batch.Spec{}, "7", 1)
+	w.Machine(access.Viewer).Get(fmt.Sprint("/admin/v1/batches/", again, "?wait=30s")).Want(http.StatusOK, `"state":"visible","total":0`)
+	w.wantNone(w.editor.Get(fmt.Sprint("/batches/", again)).Want(http.StatusOK, "Changed nothing"), "Visible")
 }

@@ -82,6 +82,8 @@ func TestTheCachePageSearches(t *testing.T) {
 			t.Errorf("the search for %q lists product 1", typed)
 		}
 	}
+	testserver.Must(t, instance.DB().Exec("UPDATE shelflife_products SET price = 111 WHERE id = 2").Error)
+	staff.Get("/cache?q=2").Want(http.StatusOK, "Differs from stored")
 	staff.Get("/cache?q=%ff").Want(http.StatusBadRequest)
 	staff.Get("/cache/watched").Want(http.StatusNotFound)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/shelflife/shelflife/cachesvc"
 	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/internal/access"
+	"github.com/shelflife/shelflife/monitor/drift"
 	"github.com/shelflife/shelflife/monitor/watch"
 	"github.com/shelflife/shelflife/web/console"
 )
@@ -29,6 +30,8 @@ type Pages struct {
 	Keys interface {
 		ID(key string) (id int64, ok bool)
 	}
+	// Auditor, if set, compares entries by their values, and not only by version.
+	Auditor *drift.Auditor
 	// Watcher, if set, lists the keys of the other teams that it watches.
 	Watcher *watch.Watcher
 }

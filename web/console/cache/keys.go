@@ -65,8 +65,13 @@ func (p Pages) addRows(ctx context.Context, page *view.Keys, ids []int64) error 
 	}
 	// Read after Redis, the stored version is never the older one by accident.
 	products, err := p.Products.ByIDs(ctx, ids)
+	var differing []int64
+	if err == nil && p.Auditor != nil {
+		differing, err = p.Auditor.Differing(ctx, ids)
+	}
 	for i, id := range ids {
-		page.Rows = append(page.Rows, view.Key{Name: p.Cache.Key(id), Product: products[id].Product, Sighting: sightings[i]})
+		row := view.Key{Name: p.Cache.Key(id), Product: products[id].Product, Sighting: sightings[i], Differs: slices.Contains(differing, id)}
+		page.Rows = append(page.Rows, row)
 	}
 	return err
 }
