@@ -47,7 +47,7 @@ type Registry struct {
 
 	own     atomic.Uint32
 	known   atomic.Pointer[[]uint32]
-	arrived atomic.Pointer[time.Time] // when this instance first met its server
+	settled atomic.Pointer[time.Time] // an entry stored earlier is no sign of a copy
 	refused atomic.Pointer[uint32]    // the latest since the last sync
 	suspect *uint32                   // the latest before it
 	metCopy atomic.Pointer[time.Time]
@@ -73,7 +73,7 @@ func (r *Registry) Accepts(origin uint32, age time.Duration) bool {
 	}
 	// An older entry may be from the server that a restore has replaced. Only a
 	// later one shows that another database is in use beside this one.
-	if age < time.Since(*r.arrived.Load()) {
+	if age < time.Since(*r.settled.Load()) {
 		r.refused.Store(new(origin))
 	}
 	return false
@@ -91,8 +91,12 @@ func (r *Registry) Sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if before := r.known.Load(); before == nil || !slices.Contains(*before, server) {
-		r.arrived.Store(new(time.Now()))
+	switch before := r.known.Load(); {
+	case before != nil && slices.Contains(*before, unnamed) && !slices.Contains(known, unnamed):
+		// After an outage, the first release fills before it has renewed its record.
+		r.settled.Store(new(time.Now().Add(margin)))
+	case before == nil || !slices.Contains(*before, server):
+		r.settled.Store(new(time.Now()))
 	}
 	r.known.Store(&known)
 	r.own.Store(server)

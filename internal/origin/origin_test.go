@@ -63,9 +63,16 @@ func TestARestartedServerIsNoCopy(t *testing.T) {
 	}
 }
 
+// unnamed is the origin of the first release's entries.
+const unnamed = 0
+
+func recordFirstRelease(t *testing.T, db *database.DB) {
+	testserver.Must(t, db.Exec("INSERT INTO shelflife_lifetime_records (longest_ttl, local_lag, format, used_until, needed_until) VALUES (?, 0, '', ?, ?)",
+		time.Hour, db.Now(), db.Now().Add(time.Hour)).Error)
+}
+
 func TestAnEntryOfTheFirstReleaseIsACopysUnlessThatRanHere(t *testing.T) {
 	t.Parallel()
-	const unnamed = 0
 	db := testserver.SQLite(t)
 	registry := open(t, db)
 	if registry.Accepts(unnamed, 0) {
@@ -73,10 +80,23 @@ func TestAnEntryOfTheFirstReleaseIsACopysUnlessThatRanHere(t *testing.T) {
 	}
 	testserver.Eventually(t, "the copy to be reported", func() bool { return registry.Sync(t.Context()) == nil && registry.MetCopy() })
 
-	testserver.Must(t, db.Exec("INSERT INTO shelflife_lifetime_records (longest_ttl, local_lag, format, used_until, needed_until) VALUES (?, 0, '', ?, ?)",
-		time.Hour, db.Now(), db.Now().Add(time.Hour)).Error)
+	recordFirstRelease(t, db)
 	testserver.Must(t, registry.Sync(t.Context()))
 	if !registry.Accepts(unnamed, 0) {
 		t.Error("it is refused during an upgrade")
+	}
+}
+
+func TestTheFirstReleaseIsNoCopyJustAfterItsRecordHasLapsed(t *testing.T) {
+	t.Parallel()
+	db := testserver.SQLite(t)
+	recordFirstRelease(t, db)
+	registry := open(t, db)
+	testserver.Must(t, db.Exec("DELETE FROM shelflife_lifetime_records").Error)
+	for range 4 {
+		testserver.Must(t, registry.Sync(t.Context()))
+		if registry.Accepts(unnamed, 0) || registry.MetCopy() {
+			t.Fatal("its entry is served, or taken for a copy's")
+		}
 	}
 }
