@@ -109,6 +109,10 @@ func (s *Store) Submit(ctx context.Context, spec Spec, options Options, items ..
 // start begins the apply. The channel is nil if another caller got there first,
 // or the batch now awaits approval.
 func (s *Store) start(ctx context.Context, b Batch, options Options) (<-chan error, error) {
+	// Left to the commit, the refusal would stop a request that is being approved.
+	if err := s.db.CheckPrimary(ctx); err != nil {
+		return nil, err
+	}
 	if held, err := s.holdForApproval(ctx, b, options); err != nil || held {
 		return nil, err
 	}

@@ -130,6 +130,9 @@ func (s *Store) finishStaging(ctx context.Context, id int64) error {
 
 // Discard drops a batch that has not been applied, and frees its key.
 func (s *Store) Discard(ctx context.Context, id int64) error {
+	if err := s.db.CheckPrimary(ctx); err != nil {
+		return err
+	}
 	if err := s.discard(ctx, id, Draft, Failed); err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func (s *Store) Save(ctx context.Context, actor, name string, query url.Values) 
 	case count >= maxViews:
 		return problem.Conflict("too_many_views", "There are already %s views, which is the limit. Delete one first.", strconv.Itoa(maxViews))
 	}
-	err := s.db.WithContext(ctx).Create(&view).Error
+	err := s.db.Write(ctx, func(tx *gorm.DB) error { return tx.Create(&view).Error })
 	if errors.Is(err, gorm.ErrDuplicatedKey) {
 		return problem.Conflict("view_taken", "There is already a view named “%s”. Choose another name, or delete that one first.", name).On("name")
 	}
@@ -80,5 +80,5 @@ func (s *Store) Save(ctx context.Context, actor, name string, query url.Values) 
 
 // Delete removes a view, if it is still there.
 func (s *Store) Delete(ctx context.Context, id int64) error {
-	return s.db.WithContext(ctx).Delete(&SavedView{}, id).Error
+	return s.db.Write(ctx, func(tx *gorm.DB) error { return tx.Delete(&SavedView{}, id).Error })
 }
