@@ -126,19 +126,23 @@ func (a *Auditor) sample(ctx context.Context) error {
 	return errors.Join(err, ceilingErr)
 }
 
-// Differing returns those of ids whose entries have the stored version's number
-// but other values, as after plain SQL. It needs no Run.
+// Differing returns those of ids whose entries are damaged, or have the stored
+// version's number but other values, as after plain SQL. It needs no Run.
 func (a *Auditor) Differing(ctx context.Context, ids []int64) (differing []int64, err error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	entries, _ := a.config.Cache.Inspect(ctx, ids) // one that Redis did not give is not Cached
+	entries, err := a.config.Cache.Inspect(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
 	rows, err := a.config.Load(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
 	for i, id := range ids {
-		if entry, row := entries[i], rows[id]; entry.Cached && entry.Version == row.Version && !Agree(entry, row, a.config.Now()) {
+		entry, row := entries[i], rows[id]
+		if entry.Unusable || entry.Cached && entry.Version == row.Version && !Agree(entry, row, a.config.Now()) {
 			differing = append(differing, id)
 		}
 	}

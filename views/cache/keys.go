@@ -34,7 +34,8 @@ type Key struct {
 	cachesvc.Sighting
 	Product catalog.Product
 	// Differs says that it has the stored version's number, but other values.
-	Differs bool
+	// Uncompared says that this could not be found out.
+	Differs, Uncompared bool
 }
 
 // Sample is the time that some entries have left; Whole, if they are all there are.
@@ -61,6 +62,8 @@ func (k Key) state() (ui.Tone, i18n.Text) {
 		return ui.Bad, "Differs from stored"
 	case !k.Found:
 		return ui.Neutral, "Cached as missing"
+	case k.Uncompared:
+		return ui.Neutral, "Could not be compared"
 	}
 	return ui.Good, "Up to date"
 }

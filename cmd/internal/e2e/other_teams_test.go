@@ -84,6 +84,9 @@ func TestTheCachePageSearches(t *testing.T) {
 	}
 	testserver.Must(t, instance.DB().Exec("UPDATE shelflife_products SET price = 111 WHERE id = 2").Error)
 	staff.Get("/cache?q=2").Want(http.StatusOK, "Differs from stored")
+	patched := strings.Replace(site.Redis.Client.Get(t.Context(), entryKey(1)).Val(), "CNY", "USD", 1)
+	testserver.Must(t, site.Redis.Client.SetEx(t.Context(), entryKey(1), patched, time.Minute).Err())
+	staff.Get("/cache?q=1").Want(http.StatusOK, "Differs from stored")
 	staff.Get("/cache?q=%ff").Want(http.StatusBadRequest)
 	staff.Get("/cache/watched").Want(http.StatusNotFound)
 }

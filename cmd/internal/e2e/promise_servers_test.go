@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shelflife/shelflife/catalog"
 	"github.com/shelflife/shelflife/catalog/batch"
 	"github.com/shelflife/shelflife/catalog/publish"
 	"github.com/shelflife/shelflife/cmd/internal/apptest"
@@ -118,6 +119,9 @@ func testReadOnlyReplica(t *testing.T, makeReadOnly ...string) {
 	checkout, editor, admin := misled.Machine(access.Viewer), misled.Machine(access.Editor), misled.Staff(access.Admin)
 	cacheProducts(t, healthy, 2)
 	misled.Price(3)
+	draft, err := healthy.Batches().Stage(t.Context(), batch.Spec{Actor: "mei", Source: batch.FromAPI},
+		batch.ItemsOf(batch.Item{ID: 2, Set: catalog.Patch{catalog.FieldPrice: "9"}}))
+	testserver.Must(t, err)
 
 	// It lags for ever.
 	replica, address := copyToAnotherServer(t, site)
@@ -133,6 +137,12 @@ func testReadOnlyReplica(t *testing.T, makeReadOnly ...string) {
 	misled.Customer.Get(productPath(1)).Want(http.StatusServiceUnavailable)
 	misled.Price(2) // which was cached from the primary
 	editor.PostJSON("/admin/v1/batches", `{"items": [{"id": 2, "price": "9"}], "confirm": true}`).Want(http.StatusServiceUnavailable, "read-only")
+	_, applyErr := misled.Batches().Apply(t.Context(), draft.ID, batch.Options{Confirm: true})
+	discardErr := misled.Batches().Discard(t.Context(), draft.ID)
+	if b, err := misled.Batches().Get(t.Context(), draft.ID); err != nil || b.State != batch.Draft || applyErr == nil || discardErr == nil {
+		t.Errorf("the draft is %s (%v), after an apply (%v) and a discard (%v)", b.State, err, applyErr, discardErr)
+	}
+	admin.Get("/cache?q=2").Want(http.StatusOK, "Could not be compared")
 	admin.PostForm("/incidents/silence", url.Values{"kind": {"delete"}, "duration": {"1h"}}).Want(http.StatusServiceUnavailable, "read-only")
 	if got := healthy.Price(1); got != "7.00" {
 		t.Errorf("the healthy instance serves %s", got)

@@ -65,15 +65,20 @@ func (p Pages) addRows(ctx context.Context, page *view.Keys, ids []int64) error 
 	}
 	// Read after Redis, the stored version is never the older one by accident.
 	products, err := p.Products.ByIDs(ctx, ids)
+	if err != nil {
+		return err
+	}
 	var differing []int64
-	if err == nil && p.Auditor != nil {
-		differing, err = p.Auditor.Differing(ctx, ids)
+	if p.Auditor != nil {
+		differing, err = p.Auditor.Differing(ctx, ids) // which a read-only database refuses
 	}
 	for i, id := range ids {
-		row := view.Key{Name: p.Cache.Key(id), Product: products[id].Product, Sighting: sightings[i], Differs: slices.Contains(differing, id)}
-		page.Rows = append(page.Rows, row)
+		page.Rows = append(page.Rows, view.Key{
+			Name: p.Cache.Key(id), Product: products[id].Product, Sighting: sightings[i],
+			Differs: slices.Contains(differing, id), Uncompared: err != nil,
+		})
 	}
-	return err
+	return nil
 }
 
 // sample takes the first keys that SCAN gives, whose order has nothing to do
