@@ -6,6 +6,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/shelflife/shelflife/internal/database"
 )
 
 // An instance puts its lifetimes on record before it uses them, and renews the
@@ -73,6 +75,11 @@ func upsertRecord(tx *gorm.DB, r lifetimeRecord) error {
 	}).Create(&r).Error
 }
 
+func neededRecords(ctx context.Context, db *database.DB, now time.Time) (records []lifetimeRecord, err error) {
+	err = db.WithContext(ctx).Where("needed_until > ?", now).Find(&records).Error
+	return records, err
+}
+
 // Largest bounds how long a value that is cached now, anywhere, can last.
 type Largest struct {
 	// TTL is the most that any entry has left, or that a fill may give it.
@@ -91,8 +98,8 @@ func (l Largest) Lag() time.Duration { return max(l.LocalLag, l.EdgeLag) }
 // Largest reads the record of every instance's lifetimes, past and present.
 func (s *Store) Largest(ctx context.Context) (Largest, error) {
 	now := s.db.Now()
-	var records []lifetimeRecord
-	if err := s.db.WithContext(ctx).Where("needed_until > ?", now).Find(&records).Error; err != nil {
+	records, err := neededRecords(ctx, s.db, now)
+	if err != nil {
 		return Largest{}, err
 	}
 	own := s.Current()

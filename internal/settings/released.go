@@ -33,8 +33,7 @@ func FirstReleaseRunning(ctx context.Context, db *database.DB) (bool, error) {
 // instance of the first release filled from this database.
 func FirstReleaseCached(ctx context.Context, db *database.DB) (bool, error) {
 	now := db.Now()
-	var records []lifetimeRecord
-	err := db.WithContext(ctx).Where("needed_until > ?", now).Find(&records).Error
+	records, err := neededRecords(ctx, db, now)
 	return slices.ContainsFunc(records, func(r lifetimeRecord) bool {
 		if r.MarkedUntil == nil || !r.MarkedUntil.Equal(r.UsedUntil) {
 			return true

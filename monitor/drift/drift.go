@@ -84,13 +84,8 @@ func (a *Auditor) sample(ctx context.Context) error {
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	// Redis is read first, so that an honest entry is never newer than its row.
 	inspected := a.config.Now()
-	entries, err := a.config.Cache.Inspect(ctx, ids)
-	if err != nil {
-		return err
-	}
-	rows, err := a.config.Load(ctx, ids)
+	entries, rows, err := a.entriesAndRows(ctx, ids)
 	if err != nil {
 		return err
 	}
@@ -126,17 +121,23 @@ func (a *Auditor) sample(ctx context.Context) error {
 	return errors.Join(err, ceilingErr)
 }
 
+// entriesAndRows reads Redis first, so that an honest entry is never newer than its row.
+func (a *Auditor) entriesAndRows(ctx context.Context, ids []int64) ([]cachesvc.Entry[*detail.Product], map[int64]detail.Row, error) {
+	entries, err := a.config.Cache.Inspect(ctx, ids)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, err := a.config.Load(ctx, ids)
+	return entries, rows, err
+}
+
 // Differing returns those of ids whose entries are damaged, or have the stored
 // version's number but other values, as after plain SQL. It needs no Run.
 func (a *Auditor) Differing(ctx context.Context, ids []int64) (differing []int64, err error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	entries, err := a.config.Cache.Inspect(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := a.config.Load(ctx, ids)
+	entries, rows, err := a.entriesAndRows(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
