@@ -156,7 +156,7 @@ func TestAnEntryFromACopyOfTheDatabaseIsAMiss(t *testing.T) {
 		t.Errorf("saw %+v", seen)
 	}
 	a.want(1, "old", cachesvc.TierDatabase)
-	// A cache without origins takes every entry, but its own are not taken unasked.
+	// A cache without origins accepts every entry. Its own have origin 0, which oneOrigin refuses.
 	unaware.want(1, "old", cachesvc.TierRedis)
 	unaware.get(2)
 	a.want(2, "old", cachesvc.TierDatabase)

@@ -1,7 +1,6 @@
 package incident
 
 import (
-	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -28,8 +27,12 @@ func (s *Store) AcknowledgeCount(ctx context.Context, id, seen int64, actor stri
 		if err != nil || !incident.Unseen() {
 			return err
 		}
+		count := incident.Count
+		if seen != 0 && seen < count {
+			count = seen
+		}
+		count = max(count, incident.AcknowledgedCount) // a stale page takes back no earlier acknowledgement
 		change := Incident{AcknowledgedBy: actor}
-		count := max(min(cmp.Or(seen, incident.Count), incident.Count), incident.AcknowledgedCount)
 		if incident.Kind.IsCondition() || !muchLarger(incident.Count, count) {
 			change.AcknowledgedAt, change.AcknowledgedCount = new(s.db.Now()), count
 		}
